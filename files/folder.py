@@ -1,0 +1,95 @@
+"""Writing a set of files into a folder: all or none, and never over someone else's work.
+
+A hidden list in the folder holds the hash of each file that we wrote. A file is replaced or
+removed only while it still has that hash.
+"""
+
+import hashlib
+import json
+import os
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from rankwise._files.errors import InputError, names, quoted
+
+_FORMAT = 1
+
+
+def write_files(folder: Path, files: Mapping[str, str | bytes], *, owner: str) -> None:
+    """Write `files`, keyed by relative path, in place of what `owner` wrote there before."""
+    contents = {
+        name: data.encode() if isinstance(data, str) else data for name, data in files.items()
+    }
+    hashes = {name: [_hash(data)] for name, data in contents.items()}
+    require_replaceable(folder, contents, owner=owner)
+    ours = _unchanged_files(folder, owner)
+    # Listing old and new hashes during the swap lets the next run recover from a crash in it.
+    during = {name: ours.get(name, []) + hashes.get(name, []) for name in ours | hashes}
+    try:
+        with tempfile.TemporaryDirectory(prefix=".rankwise-", dir=_nearest_existing(folder)) as tmp:
+            staged = Path(tmp, "staged")
+            for name, data in (contents | {_list_name(owner): _listing(hashes)}).items():
+                (staged / name).parent.mkdir(parents=True, exist_ok=True)
+                (staged / name).write_bytes(data)
+            if not folder.exists():
+                folder.parent.mkdir(parents=True, exist_ok=True)
+                staged.rename(folder)
+                return
+            Path(tmp, "during").write_bytes(_listing(during))
+            Path(tmp, "during").replace(folder / _list_name(owner))
+            for name in contents:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (staged / name).replace(folder / name)
+            for name in ours.keys() - contents.keys():
+                (folder / name).unlink()
+            (staged / _list_name(owner)).replace(folder / _list_name(owner))
+    except OSError as error:
+        raise InputError(f"Cannot write to {quoted(folder)}: {error.strerror}.") from error
+
+
+def require_replaceable(folder: Path, files: Iterable[str], *, owner: str) -> None:
+    """Refuse if writing these files would fail or destroy anything."""
+    targets = {name: folder / name for name in files}
+    for parent in {_nearest_existing(target.parent) for target in targets.values()}:
+        if not parent.is_dir() or not os.access(parent, os.W_OK):
+            raise InputError(
+                f"{quoted(parent)} is not a folder that can be written to. Choose another with -o."
+            )
+    ours = _unchanged_files(folder, owner)
+    in_the_way = [name for name, path in targets.items() if path.exists() and name not in ours]
+    if in_the_way:
+        raise InputError(
+            f"The folder {quoted(folder)} holds {names(in_the_way)}, which rankwise did not write "
+            "or which changed since. Nothing was overwritten. Move the files, or choose another "
+            "folder with -o."
+        )
+
+
+def _unchanged_files(folder: Path, owner: str) -> dict[str, list[str]]:
+    try:
+        written = dict(json.loads((folder / _list_name(owner)).read_bytes())["files"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+    present = {
+        name: _hash((folder / name).read_bytes())
+        for name in written
+        if (folder / name).is_file() and ".." not in Path(name).parts and not Path(name).anchor
+    }
+    return {name: [digest] for name, digest in present.items() if digest in written[name]}
+
+
+def _nearest_existing(path: Path) -> Path:
+    return next(place for place in (path, *path.absolute().parents) if place.exists())
+
+
+def _list_name(owner: str) -> str:
+    return f".rankwise-{owner}.json"
+
+
+def _listing(hashes: Mapping[str, list[str]]) -> bytes:
+    return json.dumps({"format": _FORMAT, "files": hashes}, indent=1, sort_keys=True).encode()
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

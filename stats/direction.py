@@ -1,0 +1,72 @@
+"""Whether high or low scores are the good ones."""
+
+import re
+from collections.abc import Sequence
+
+from rankwise._files.errors import InputError, names, quoted
+from rankwise.stats.scores import Scores
+
+# Names are matched whole: "accuracy drop" is no accuracy, and "score" or "fitness" says nothing.
+_HIGHER = """
+    acc accuracy balacc percentcorrect auc auroc rocauc aucroc prauc aucpr auprc
+    precision recall sensitivity specificity f1 fmeasure gmean kappa cohenkappa mcc r2 ndcg mrr
+    bleu rouge iou miou dice jaccard psnr ssim nmi ari silhouette hv hypervolume reward
+    reduction accred accuracyreduction successrate throughput speedup
+"""
+_LOWER = """
+    err error errors errorrate errorrates percentincorrect loss logloss crossentropy nll brier
+    brierloss hammingloss mse rmse rmsle mae mape smape mase crps squarederror absoluteerror
+    rootsquarederror absolutepercentageerror perplexity wer cer fid ece igd regret cost
+    time times runtime fittime seconds duration latency memory prototypes
+"""
+_DIRECTIONS = dict.fromkeys(_HIGHER.split(), True) | dict.fromkeys(_LOWER.split(), False)
+_QUALIFIERS = """
+    test testing train training val valid validation eval cv mean median avg average metrics value
+    score macro micro weighted balanced top1 top5 pct s sec ms classification neg
+"""
+
+
+def direction_of(name: str) -> bool | None:
+    """Return True if `name` is a metric that is better when higher, False if lower, else None."""
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    core = "".join(word for word in words if word not in _QUALIFIERS.split())
+    direction = _DIRECTIONS.get(core)
+    return direction if direction is None or "neg" not in words else not direction
+
+
+def common_direction(metrics: Sequence[str]) -> bool | None:
+    """Return the direction that all the metrics share, or None if any is unknown."""
+    directions = {metric: direction_of(metric) for metric in metrics}
+    higher = [metric for metric in metrics if directions[metric] is True]
+    lower = [metric for metric in metrics if directions[metric] is False]
+    if higher and lower:
+        raise InputError(
+            f"The scores mix {names(higher)}, where higher is better, with {names(lower)}, where "
+            f"lower is. Compare one at a time with --where, or negate the scores of "
+            f"{quoted(lower[0])} and call it {quoted('neg_' + lower[0])}."
+        )
+    return None if None in directions.values() else bool(higher)
+
+
+def resolve_direction(scores: Scores, requested: bool | None) -> tuple[bool | None, list[str]]:
+    """Return the user's direction, or else that of the metric's name, and notes on it."""
+    implied = scores.higher_is_better
+    if requested is None and implied is None:
+        if len(scores.metrics) > 1:
+            raise InputError(
+                f"The scores mix the metrics {names(scores.metrics)}, which may point in different "
+                "directions. If they agree, pass --higher-is-better or --lower-is-better; if not, "
+                "compare one at a time with --where."
+            )
+        return None, [
+            "The direction of the score is not known, so methods are only called higher or lower. "
+            "State it with --higher-is-better or --lower-is-better."
+        ]
+    if requested is None:
+        return implied, []
+    if implied is None or implied == requested:
+        return bool(requested), []
+    return bool(requested), [
+        f"{'Higher' if requested else 'Lower'} scores count as better, as requested, although the "
+        f"name {quoted(scores.measure)} suggests the opposite."
+    ]

@@ -1,0 +1,54 @@
+"""Checking the arrays and DataFrames that the plain functions take."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from rankwise._files.errors import InputError, quoted
+from rankwise.stats.arrays import Floats
+from rankwise.stats.ties import tolerance_for
+
+# Sums and differences of scores must stay finite.
+LARGEST_SCORE = 1e300
+
+
+def as_matrix(scores: ArrayLike | pd.DataFrame) -> tuple[pd.DataFrame, float]:
+    """Return a complete table of data sets by methods as floats, and its tie tolerance."""
+    try:
+        given = pd.DataFrame(scores)
+        table = given.astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"Scores must be a table of numbers, data sets by methods ({error}). Put the names "
+            "in the index, or use compare(), which finds them."
+        ) from error
+    if len(table) < 1 or table.shape[1] < 2:
+        raise InputError(
+            "Scores need a row for each data set and a column for each of two or more methods, "
+            f"but the shape is {table.shape}."
+        )
+    require_usable(table, np.abs(table.to_numpy()) <= LARGEST_SCORE)
+    return table, tolerance_for(given.dtypes)
+
+
+def require_usable(table: pd.DataFrame, usable: ArrayLike) -> None:
+    for row, column in np.argwhere(np.logical_not(usable))[:1]:
+        raise InputError(
+            f"The score for {quoted(table.columns[column])} on data set "
+            f"{quoted(table.index[row])} is {table.iat[row, column]}. Scores must be numbers "
+            f"within ±{LARGEST_SCORE:g}; for gaps, use compare() with missing=."
+        )
+
+
+def oriented(table: pd.DataFrame, higher_is_better: bool) -> Floats:
+    """Return merits: the higher the better, with a gap as a failure below every score."""
+    values = table.to_numpy(dtype=np.float64)
+    return np.where(np.isnan(values), -np.inf, values if higher_is_better else -values)
+
+
+def observed_means(values: Floats, axis: int) -> Floats:
+    """Average the finite values, summed in sorted order so that no layout changes a digit."""
+    observed = np.isfinite(values)
+    terms = np.sort(np.moveaxis(np.where(observed, values, 0.0), axis, -1).copy(), axis=-1)
+    with np.errstate(invalid="ignore"):
+        return terms.sum(axis=-1) / observed.sum(axis=axis)

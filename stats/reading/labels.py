@@ -1,0 +1,60 @@
+"""Names of methods, data sets and runs, held as one small number for each row."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rankwise._files.errors import printable
+from rankwise._files.grid import unguarded
+from rankwise.stats.arrays import Bools, Ints
+
+
+def clean_name(name: object) -> str:
+    """Drop the differences that nobody can see: stray blanks and how accents are encoded."""
+    text = unicodedata.normalize("NFC", printable(str(name))).replace("\u200b", "")
+    return unguarded(" ".join(text.replace("\ufeff", "").split()))
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Row i is called names[codes[i]]. Names are distinct, and in order of first appearance."""
+
+    codes: Ints
+    names: list[str]
+
+    @classmethod
+    def of(cls, cells: NDArray[Any]) -> Self:
+        codes, distinct = pd.factorize(cells)
+        # pandas codes a missing cell as -1, which picks the empty name at the end.
+        return cls._merged(codes, [*map(clean_name, distinct.tolist()), ""])
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """Name each row by several columns, leaving out those that never change."""
+        first, *others = [part for part in parts if len(part.names) > 1] or parts[:1]
+        for other in others:
+            width = len(other.names)
+            codes, pairs = pd.factorize(first.codes * width + other.codes)
+            halves = [(first.names[i // width], other.names[i % width]) for i in pairs.tolist()]
+            first = cls(codes, [" / ".join(filter(None, half)) for half in halves])
+        return cls._merged(first.codes, first.names)
+
+    @classmethod
+    def _merged(cls, codes: Ints, names: list[str]) -> Self:
+        same, distinct = pd.factorize(np.array(names, dtype=object))
+        return cls(same, distinct.tolist()).take(codes)
+
+    def take(self, rows: Ints | Bools) -> Self:
+        codes, used = pd.factorize(self.codes[rows])
+        return type(self)(codes, [self.names[i] for i in used.tolist()])
+
+    def matching(self, test: Callable[[str], bool]) -> Bools:
+        return np.array([test(name) for name in self.names], dtype=bool)[self.codes]
+
+    def __getitem__(self, row: int) -> str:
+        return self.names[self.codes[row]]

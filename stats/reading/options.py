@@ -1,0 +1,47 @@
+"""The options that say what to read."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypedDict
+
+from rankwise._files.errors import require_choice, unknown_name
+from rankwise._files.numbers import DecimalMark
+
+Names = str | Sequence[str] | None
+
+CHOICES = {
+    "decimal": ("point", "comma"),
+    "failed_runs": ("skip", "worst"),
+    "reruns": ("latest", "mean"),
+    "aggregate": ("mean", "median"),
+}
+
+
+class ReadOptions(TypedDict, total=False):
+    """See `read_results`."""
+
+    score: str | None
+    dataset_column: Names
+    method_column: Names
+    run_column: Names
+    where: Mapping[str, object] | None
+    methods_in_rows: bool
+    only: Names
+    exclude: Names
+    decimal: DecimalMark | None
+    failed_runs: str | None
+    reruns: str | None
+    aggregate: str | None
+
+
+def check_options(options: ReadOptions) -> None:
+    for option, value in options.items():
+        if option not in ReadOptions.__annotations__:
+            raise unknown_name("option", option, ReadOptions.__annotations__)
+        if option in CHOICES:
+            require_choice(option, value, CHOICES[option])
+
+
+def name_list(given: Names, known: Sequence[str]) -> list[str]:
+    """Split 'A,B' into names, unless the comma is part of a known name."""
+    items = [] if given is None else [given] if isinstance(given, str) else map(str, given)
+    return [part.strip() for item in items for part in ([item] if item in known else item.split(","))]

@@ -1,0 +1,102 @@
+"""Keeping the rows that are results, and those that the user asked for."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from rankwise._files.errors import InputError, names, quoted, unknown_name
+from rankwise.stats.reading.labels import clean_name
+from rankwise.stats.reading.options import ReadOptions, name_list
+from rankwise.stats.reading.runs import Runs
+from rankwise.stats.reading.sheet import Sheet
+from rankwise.stats.reading.vocabulary import is_summary, means
+
+
+def filter_rows(sheet: Sheet, where: Mapping[str, object]) -> Sheet:
+    for name, value in where.items():
+        column = sheet.labels([sheet.find(name)])
+        wanted = clean_name(value)
+        if wanted not in column.names:
+            raise unknown_name(f"value of {quoted(name)}", value, column.names)
+        sheet = sheet.rows(column.codes == column.names.index(wanted))
+    return sheet
+
+
+def select_runs(runs: Runs, options: ReadOptions) -> Runs:
+    runs = _without_summaries(_chosen_methods(runs, options), "dataset")
+    if "run" in runs.labels:
+        runs = _without_summaries(runs, "run")
+    if "metric" in runs.labels:
+        runs = _one_metric_per_dataset(runs, options.get("score"))
+    for role, noun in (("dataset", "data set"), ("method", "method")):
+        if "" in runs.labels[role].names:
+            row = int(runs.labels[role].matching(lambda name: not name).argmax())
+            raise InputError(
+                f"The score {quoted(runs.cells[row])} for {runs.place(row)} has no {noun} name. "
+                "Write the name on every row, or remove the row."
+            )
+    named = options.get("dataset_column") is not None
+    if not named and runs.cells.size and all(means(n, "numbered run") for n in runs.dataset.names):
+        raise InputError(
+            f"{names(runs.dataset.names[:3])} look like folds or seeds, which cannot be counted as "
+            "data sets. Put the data set and the run in columns of their own, 'dataset' and 'run'. "
+            "If they are data sets, name their column with --dataset-column."
+        )
+    return runs
+
+
+def require_real_methods(table: pd.DataFrame) -> None:
+    """Refuse a column that is probably a summary or a description, and not a method."""
+    for name in table.columns:
+        if not (means(name, "summary") or means(name, "description")):
+            continue
+        column, others = table[name], table.drop(columns=name)
+        outside = (column < others.min(axis=1)) | (column > others.max(axis=1))
+        # No average lies outside the other scores, but the baseline that predicts the mean may.
+        if not (means(name, "average") and outside.any()):
+            raise InputError(
+                f"{quoted(name)} looks like a summary or a description, not a method. Leave it "
+                f"out with --exclude {quoted(name)}, or list the methods with --only."
+            )
+
+
+def _chosen_methods(runs: Runs, options: ReadOptions) -> Runs:
+    known = runs.method.names
+    only, exclude = (
+        [clean_name(name) for name in name_list(given, known)]
+        for given in (options.get("only"), options.get("exclude"))
+    )
+    for name in (*only, *exclude):
+        if name not in known:
+            raise unknown_name("method", name, known)
+    left_out = [name for name in known if name in exclude or (only and name not in only)]
+    if not left_out:
+        return runs
+    kept = runs.take(~runs.method.matching(left_out.__contains__))
+    return kept.noting(f"Left out {names(left_out)}, as requested.")
+
+
+def _without_summaries(runs: Runs, role: str) -> Runs:
+    labels = runs.labels[role]
+    summaries = [name for name in labels.names if is_summary(name)]
+    if not summaries:
+        return runs
+    kept = runs.take(~labels.matching(summaries.__contains__))
+    return kept.noting(f"Set aside as a summary of other scores: {names(summaries)}.")
+
+
+def _one_metric_per_dataset(runs: Runs, score: str | None) -> Runs:
+    metric = runs.labels["metric"]
+    if score in metric.names:
+        return runs.take(metric.matching(lambda name: name == score))
+    # A failed run often names no metric.
+    named = metric.matching(bool)
+    pairs = pd.unique(runs.dataset.codes[named] * len(metric.names) + metric.codes[named])
+    counts = np.bincount(pairs // len(metric.names), minlength=1)
+    if counts.max() > 1:
+        raise InputError(
+            f"Data set {quoted(runs.dataset.names[counts.argmax()])} has scores for several "
+            f"metrics. Choose one of {names(filter(None, metric.names))} with --score."
+        )
+    return runs

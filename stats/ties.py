@@ -1,0 +1,64 @@
+"""When two numbers count as equal, and the ranks that follow from it.
+
+0.83 - 0.81 and 0.66 - 0.64 differ in binary floating point. Ranking such noise splits true ties
+and changes p-values, so every comparison of scores goes through this module.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from rankwise.stats.arrays import Bools, Floats, Ints
+
+DOUBLE_TOLERANCE = 1e-13
+SINGLE_TOLERANCE = 5e-7
+
+
+def tolerance_for(dtypes: Iterable[object]) -> float:
+    """Return the relative tolerance that suits the least precise of these types."""
+    single = any(str(dtype).lower().startswith(("float32", "float16")) for dtype in dtypes)
+    return SINGLE_TOLERANCE if single else DOUBLE_TOLERANCE
+
+
+def magnitudes(values: Floats) -> Floats:
+    """Return absolute values, with 0 for a failure (an infinity), which has no size."""
+    return np.where(np.isfinite(values), np.abs(values), 0.0)
+
+
+def cells_tie(a: Floats, b: Floats, tolerance: float) -> Bools:
+    """Say where two scores from the same data set are equal but for rounding."""
+    with np.errstate(invalid="ignore"):
+        return (a == b) | (np.abs(a - b) <= tolerance * np.maximum(magnitudes(a), magnitudes(b)))
+
+
+def difference_groups(ordered: Floats, slack: Floats) -> Bools:
+    """Mark where each group of ties starts, in differences sorted along the last axis.
+
+    `slack` is each value's possible rounding error. Neighbours tie within the smaller of theirs,
+    so a data set with huge scores cannot blur one with small scores.
+    """
+    distinct = group_starts(ordered[..., 1:] == ordered[..., :-1]).ravel()
+    firsts = np.flatnonzero(distinct)
+    # Equal values share one slack, so that their order among themselves cannot matter.
+    shared = np.maximum.reduceat(slack.ravel(), firsts)
+    close = np.zeros(len(firsts), dtype=bool)
+    with np.errstate(invalid="ignore"):
+        close[1:] = np.diff(ordered.ravel()[firsts]) <= np.minimum(shared[1:], shared[:-1])
+    distinct[firsts[close]] = False
+    starts = distinct.reshape(ordered.shape)
+    starts[..., 0] = True
+    return starts
+
+
+def group_starts(ties_previous: Bools) -> Bools:
+    """Turn "ties with the value before it" into "starts a group", along the last axis."""
+    starts = np.ones((*ties_previous.shape[:-1], ties_previous.shape[-1] + 1), dtype=bool)
+    starts[..., 1:] = ~ties_previous
+    return starts
+
+
+def doubled_ranks(starts: Bools) -> Ints:
+    """Return twice the rank of each sorted value: ties share the mean, and doubles stay whole."""
+    firsts = np.flatnonzero(starts)
+    sizes = np.diff(firsts, append=starts.size)
+    return np.repeat(2 * (firsts % starts.shape[-1]) + sizes + 1, sizes).reshape(starts.shape)
