@@ -1,0 +1,100 @@
+"""The estimator contract, which every reducer keeps."""
+
+from abc import ABC, abstractmethod
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
+
+from rankwise._files.errors import InputError, quoted
+from rankwise.reducers.kernels import Floats, Ints
+from rankwise.reducers.neighbours import nearest
+
+# Squared distances must neither overflow nor vanish, or every prototype would tie.
+LARGEST_VALUE = 1e150
+_AS_ARRAY = {"dtype": np.float64, "order": "C", "ensure_all_finite": False}
+
+Seed = int | np.random.RandomState | None
+
+
+class Reducer(ClassifierMixin, BaseEstimator, ABC):
+    """A 1-NN classifier on prototypes that a subclass derives from the training rows.
+
+    Distance is Euclidean on X as given; nothing is rescaled.
+
+    Attributes
+    ----------
+    prototypes_ : array of shape (prototypes, features)
+    prototype_labels_ : their classes, in the labels of y
+    reduction_ : the share of the training set's size that was saved
+    classes_ : the distinct labels of y, sorted
+    """
+
+    kind: ClassVar[str]
+    caveat: ClassVar[str] = ""
+
+    @abstractmethod
+    def _reduce(self, X: Floats, y: Ints) -> tuple[Floats, Ints]:
+        """Return new arrays of prototypes and labels. y counts classes from 0. Leave X alone."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Derive the prototypes from the training rows."""
+        rows, labels = validate_data(self, X, y, **_AS_ARRAY)
+        rows = self._measurable(rows)
+        if 0 < np.ptp(rows, axis=0).max() < 1 / LARGEST_VALUE:
+            raise InputError(f"No feature spans {1 / LARGEST_VALUE:g} or more. Rescale X.")
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        self.prototypes_, prototype_codes = self._reduce(rows, codes.astype(np.int64))
+        self.prototype_labels_ = self.classes_[prototype_codes]
+        self.reduction_ = 1 - len(self.prototypes_) / len(rows)
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Give each row the label of its nearest prototype, the first on ties."""
+        check_is_fitted(self, "prototypes_")
+        rows = self._measurable(validate_data(self, X, reset=False, **_AS_ARRAY))
+        return self.prototype_labels_[nearest(self.prototypes_, rows)]
+
+    def fit_resample(self, X: ArrayLike, y: ArrayLike) -> tuple[Any, Any]:
+        """Fit, and return the prototypes and their labels, as pandas objects if given those."""
+        self.fit(X, y)
+        prototypes, labels = self.prototypes_.copy(), self.prototype_labels_.copy()
+        if isinstance(X, pd.DataFrame):
+            prototypes = pd.DataFrame(prototypes, columns=X.columns)
+        if isinstance(y, pd.Series):
+            labels = pd.Series(labels, name=y.name, dtype=y.dtype)
+        return prototypes, labels
+
+    def _measurable(self, X: Floats) -> Floats:
+        if not (X.min() >= -LARGEST_VALUE and X.max() <= LARGEST_VALUE):
+            row, column = np.argwhere(~(np.abs(X) <= LARGEST_VALUE))[0]
+            name = getattr(self, "feature_names_in_", range(X.shape[1]))[column]
+            raise InputError(
+                f"Column {quoted(name)} holds {X[row, column]} in row {row}. Distances need numbers "
+                f"within ±{LARGEST_VALUE:g}, with no NaN or infinity: fill in gaps, or rescale."
+            )
+        # A read-only array would make numba compile every kernel a second time.
+        return np.require(X, requirements="W")
+
+
+def generator_from(seed: Seed) -> np.random.Generator:
+    """Follow scikit-learn's rules for `random_state`."""
+    return np.random.default_rng(check_random_state(seed).randint(2**31, size=4))
+
+
+def count_parameter(name: str, value: object, *, least: int = 0) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise InputError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
+    return int(value)
+
+
+def share_parameter(name: str, value: object, *, most: float = 1.0) -> float:
+    if not isinstance(value, Real) or not 0 <= float(value) <= most:
+        raise InputError(f"{name} must be a number from 0 to {most:g}, but it is {value!r}.")
+    return float(value)

@@ -1,0 +1,1 @@
+"""Classification data: reading it, splitting it and preparing it for distances."""

@@ -1,0 +1,1 @@
+"""Prototype generation: methods that make new points. One method to a file."""

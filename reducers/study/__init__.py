@@ -1,0 +1,1 @@
+"""Cross-validating reducers over many data sets, into plain tables."""
