@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 _CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f]")
 _LONGEST_QUOTE = 80
@@ -48,7 +48,7 @@ def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
     )
 
 
-def require_choice(option: str, value: object, choices: Iterable[str]) -> None:
+def require_choice(option: str, value: object, choices: Collection[str]) -> None:
     """Refuse a value outside `choices`. None stands for the option's default."""
     if value is not None and value not in choices:
         raise unknown_name(f"{option} setting", value, choices)

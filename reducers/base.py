@@ -36,6 +36,7 @@ class Reducer(ClassifierMixin, BaseEstimator, ABC):
     """
 
     kind: ClassVar[str]
+    # Reports print this with each measure that it names.
     caveat: ClassVar[str] = ""
 
     @abstractmethod
@@ -76,8 +77,8 @@ class Reducer(ClassifierMixin, BaseEstimator, ABC):
             row, column = np.argwhere(~(np.abs(X) <= LARGEST_VALUE))[0]
             name = getattr(self, "feature_names_in_", range(X.shape[1]))[column]
             raise InputError(
-                f"Column {quoted(name)} holds {X[row, column]} in row {row}. Distances need numbers "
-                f"within ±{LARGEST_VALUE:g}, with no NaN or infinity: fill in gaps, or rescale."
+                f"Column {quoted(name)} holds {X[row, column]} in row {row}. Distances need "
+                f"numbers within ±{LARGEST_VALUE:g}, not NaN or infinity: fill in gaps, or rescale."
             )
         # A read-only array would make numba compile every kernel a second time.
         return np.require(X, requirements="W")

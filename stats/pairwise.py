@@ -52,7 +52,7 @@ def wilcoxon(a: ArrayLike, b: ArrayLike, *, relative: bool = False) -> WilcoxonR
             "Wilcoxon's test needs two lists with one score for each data set, "
             f"but the shapes are {np.shape(a)} and {np.shape(b)}."
         )
-    table, tolerance = as_matrix({"a": a, "b": b})  # type: ignore[arg-type]
+    table, tolerance = as_matrix({"a": a, "b": b})
     tests = signed_rank_tests(table.to_numpy(), np.array([0]), np.array([1]), tolerance, relative)
     return WilcoxonResult(**tests.drop(columns="mean_advantage").to_dict("records")[0])
 

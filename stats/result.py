@@ -79,6 +79,11 @@ class Comparison:
         return self.mean_ranks.index.tolist()
 
     @property
+    def has_failures(self) -> bool:
+        """Whether any cell has no score, and so ranks last."""
+        return bool(self.scores.table.isna().any(axis=None))
+
+    @property
     def datasets_needed(self) -> int:
         """The fewest data sets on which Wilcoxon's test could find any difference here."""
         return datasets_needed(len(self.pairs), self.options.alpha)
@@ -154,7 +159,9 @@ def to_json(comparisons: Iterable[Comparison]) -> str:
 
 def _pair_entry(pair: dict[str, Any]) -> dict[str, Any]:
     outcome = ("pvalue", "adjusted_pvalue", "better")
-    return {key: pair[key] for key in ("method_a", "method_b", "wins", "ties", "losses", *outcome)} | {
+    return {
+        key: pair[key] for key in ("method_a", "method_b", "wins", "ties", "losses", *outcome)
+    } | {
         "wilcoxon": {key: pair[key] for key in ("r_plus", "r_minus", "exact")}
         | {key: pair[f"wilcoxon_{key}"] for key in outcome},
         "z_test": {"statistic": pair["z"], "threshold": pair["z_threshold"]}

@@ -27,7 +27,7 @@ def decide_pairs(
     a, b = methods[first], methods[second]
 
     def winners(lead: Floats, significant: Bools) -> pd.Series:
-        return pd.Series(np.where(significant, np.where(lead > 0, a, b), None), dtype=object)  # type: ignore[call-overload]
+        return pd.Series(np.where(significant, np.where(lead > 0, a, b), None), dtype=object)
 
     z, z_pvalues = z_tests(omnibus, first, second)
     z_adjusted = holm(z_pvalues)

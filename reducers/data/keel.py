@@ -68,7 +68,8 @@ def _parse(name: str, lines: list[tuple[int, str]]) -> Dataset:
                 f"The class {quoted(output)} is declared as a real number. List its values in "
                 "braces, or name another attribute in @outputs."
             )
-        classes, y = np.unique(y, return_inverse=True)
+        classes = np.unique(y)
+        y = np.searchsorted(classes, y).astype(np.float64)
         target = replace(target, values=tuple(f"{value:.0f}" for value in classes))
     return Dataset(
         name=name,

@@ -30,7 +30,9 @@ def prepare(dataset: Dataset, training: Rows, how: str, *, snap: bool = True) ->
     columns = list(zip(dataset.features, dataset.X.T, strict=True))
     X = np.column_stack([encode(feature, column, training) for feature, column in columns])
     snapping = snap and how == "keel"
-    return Prepared(X, [_levels(f, column[training]) for f, column in columns] if snapping else None)
+    return Prepared(
+        X, [_levels(f, column[training]) for f, column in columns] if snapping else None
+    )
 
 
 def _standard(feature: Attribute, column: Floats, training: Rows) -> Floats:

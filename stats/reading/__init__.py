@@ -3,7 +3,7 @@
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, TypeAlias, Unpack
 
 import pandas as pd
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ from rankwise.stats.reading.selection import filter_rows, require_real_methods, 
 from rankwise.stats.reading.sheet import Sheet
 from rankwise.stats.scores import Scores
 
-Source = str | PathLike[str] | pd.DataFrame | NDArray[Any]
+Source: TypeAlias = str | PathLike[str] | pd.DataFrame | NDArray[Any]
 
 
 def read_results(source: Source, **options: Unpack[ReadOptions]) -> Scores:

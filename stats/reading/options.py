@@ -44,4 +44,6 @@ def check_options(options: ReadOptions) -> None:
 def name_list(given: Names, known: Sequence[str]) -> list[str]:
     """Split 'A,B' into names, unless the comma is part of a known name."""
     items = [] if given is None else [given] if isinstance(given, str) else map(str, given)
-    return [part.strip() for item in items for part in ([item] if item in known else item.split(","))]
+    return [
+        part.strip() for item in items for part in ([item] if item in known else item.split(","))
+    ]

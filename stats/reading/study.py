@@ -5,8 +5,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
+from rankwise._files.errors import quoted
 from rankwise._files.grid import read_grid
-from rankwise._files.study_folder import RESULTS, read_record
+from rankwise._files.study_folder import METHODS, RESULTS, read_record
 from rankwise._files.text import read_text
 from rankwise.stats.reading import scores_from
 from rankwise.stats.reading.options import ReadOptions
@@ -27,12 +28,23 @@ def read_study(folder: str | PathLike[str], **options: Unpack[ReadOptions]) -> l
 
     The options are those of `read_results`.
     """
-    read_record(Path(folder))
-    sheet = Sheet.from_grid(read_grid(read_text(Path(folder, RESULTS))))
+    protocol = read_record(Path(folder))["protocol"]
+    results, methods = (
+        Sheet.from_grid(read_grid(read_text(Path(folder, name)))) for name in (RESULTS, METHODS)
+    )
+    origin = (
+        f"The data were cross-validated with the {quoted(protocol['prepare'])} preparation and "
+        f"seed {protocol['seed']}."
+    )
+    caveats = dict(
+        zip(*(methods.columns[methods.find(c)] for c in ("method", "caveats")), strict=True)
+    )
+
+    def scores_for(column: str) -> Scores:
+        scores = scores_from(results, {**options, "score": column})
+        measure = MEASURES.get(column, column)
+        relevant = (f"{m}: {caveats[m]}" for m in scores.table if measure in caveats.get(m, ""))
+        return replace(scores, measure=measure, notes=(origin, *scores.notes, *relevant))
+
     chosen = options.get("score")
-    return [
-        replace(
-            scores_from(sheet, {**options, "score": column}), measure=MEASURES.get(column, column)
-        )
-        for column in ([chosen] if chosen else MEASURES)
-    ]
+    return [scores_for(column) for column in ([chosen] if chosen else MEASURES)]

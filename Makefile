@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+PACKAGES = _files cli reducers reports stats
+
+.PHONY: demo test lint benchmark
+
+demo: $(VENV)/has-base
+	$(BIN)/rankwise demo -o demo
+
+test: $(VENV)/has-test
+	$(BIN)/pytest
+
+# mypy cannot follow the mapping of folders into the namespace, so it gets a tree of links.
+lint: $(VENV)/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p $(VENV)/typed/rankwise
+	for name in $(PACKAGES); do ln -sfn "$(CURDIR)/$${name#_}" $(VENV)/typed/rankwise/$$name; done
+	MYPYPATH=$(VENV)/typed $(BIN)/mypy $(PACKAGES:%=-p rankwise.%)
+	$(BIN)/lint-imports
+
+benchmark: $(VENV)/has-peers
+	$(BIN)/python benchmarks/whole_process.py
+	$(BIN)/python benchmarks/limits.py
+
+$(VENV)/has-base: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rankwise needs Python 3.11 or newer. Name one: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	@echo "Installing rankwise and its dependencies into $(VENV). This happens once."
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/has-%: $(VENV)/has-base
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@

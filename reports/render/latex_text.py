@@ -1,0 +1,65 @@
+"""Text as LaTeX that pdflatex sets as it was typed."""
+
+import re
+import unicodedata
+from functools import cache
+
+from rankwise.reports.document import Footnote, Math, Strong, Text
+from rankwise.reports.render.characters import code_point
+
+# Harmless alone, but markup after a row's end, or half of a ligature.
+_BRACED = "[]*"
+_LIGATURE = re.compile(r"(?<=([-,'`]))(?=\1)|(?<=[!?])(?=`)")
+_OWN = {
+    **{
+        digit: rf"\textsuperscript{{{value}}}"
+        for digit, value in zip("⁻⁰⁴⁵⁶⁷⁸⁹", "-0456789", strict=True)
+    },
+    "−": r"\ensuremath{-}",
+    "|": r"\textbar{}",
+    "^": r"\textasciicircum{}",
+    '"': r"\textquotedbl{}",
+}
+# pylatexenc knows many more, but those need packages or fonts that a paper may not load.
+_SAFE = re.compile(
+    "[ -~\xa0-\xff\u0100-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e"
+    "Α-ΡΣ-Ωα-ω–—‘’“”„†‡•…‰€™←→↑↓↔∞√≈≠≤≥∈∑∏∂∇∼ℓ]"  # noqa: RUF001
+)
+
+
+def text_latex(text: Text) -> str:
+    match text:
+        case str():
+            return "{}".join("".join(map(_character, part)) for part in _split_ligatures(text))
+        case Math():
+            return f"${text.latex}$"
+        case Strong(text=Math()):
+            return rf"{{\boldmath{text_latex(text.text)}}}"
+        case Strong():
+            return rf"\textbf{{{text_latex(text.text)}}}"
+        case Footnote():
+            return rf"\footnote{{{text_latex(text.text)}}}"
+    return "".join(map(text_latex, text))
+
+
+def is_settable(character: str) -> bool:
+    return character in _OWN or _SAFE.match(character) is not None
+
+
+def _split_ligatures(text: str) -> list[str]:
+    return _LIGATURE.split(unicodedata.normalize("NFC", text))[::2]
+
+
+@cache
+def _character(character: str) -> str:
+    from pylatexenc.latexencode import unicode_to_latex
+
+    if character in _OWN:
+        return _OWN[character]
+    if character in _BRACED:
+        return f"{{{character}}}"
+    if character.isspace():
+        return " "
+    if not is_settable(character):
+        return text_latex(code_point(character))
+    return unicode_to_latex(character, replacement_latex_protection="braces-all")

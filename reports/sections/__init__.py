@@ -1,0 +1,1 @@
+"""The parts of a report. Each turns a comparison into blocks, and computes no statistic."""

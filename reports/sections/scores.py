@@ -1,0 +1,54 @@
+"""The scores themselves."""
+
+import math
+
+from rankwise.reports import numbers
+from rankwise.reports.document import Block, Column, Strong, Table, Text
+from rankwise.reports.sections.limits import MOST_ROWS, cut_notice
+from rankwise.reports.wording import capitalised, measure_of, words_for
+from rankwise.stats import Comparison
+
+
+def scores(result: Comparison) -> list[Block]:
+    table, spread, n = result.scores.table, result.scores.spread, len(result.datasets)
+    printed = numbers.score_format(table.to_numpy())
+
+    def cell(score: float, is_best: bool, deviation: float = math.nan) -> Text:
+        if math.isnan(score):
+            return "failed"
+        text = Strong(printed(score)) if is_best else printed(score)
+        return text if math.isnan(deviation) else (text, " ± ", printed(deviation))
+
+    layers = [table, result.best_cells, *([] if spread is None else [spread])]
+    rows = [
+        [dataset, *map(cell, *values)]
+        for dataset, *values in zip(
+            result.datasets[:MOST_ROWS],
+            *(layer.head(MOST_ROWS).to_numpy().tolist() for layer in layers),
+            strict=True,
+        )
+    ]
+
+    methods = table.columns
+    footer: list[list[Text]] = []
+    caption = f"{capitalised(measure_of(result))} on each data set"
+    if spread is not None:
+        caption += " (± standard deviation over runs)"
+    caption += f". The {words_for(result).best} score in a row is bold, judged before rounding."
+    if result.options.scales == "alike":
+        footer.append(
+            ["Average", *map(cell, result.mean_scores[methods], result.best_means[methods])]
+        )
+    else:
+        caption += " There is no average score, because the data sets are on unlike scales."
+    if result.has_failures:
+        footer.append(["Scores observed", *(f"{count} of {n}" for count in table.count())])
+    return [
+        Table(
+            name="scores",
+            caption=caption + cut_notice(n, "data sets", "all of them are analysed"),
+            columns=[Column("Data set", numeric=False, key=True), *map(Column, methods)],
+            rows=rows,
+            footer=footer,
+        )
+    ]

@@ -1,0 +1,154 @@
+"""The outcome, in plain sentences."""
+
+from collections import defaultdict
+
+import pandas as pd
+
+from rankwise._files.errors import counted, listed
+from rankwise.reports.document import Block, Bullets, Paragraph, Strong
+from rankwise.reports.wording import deciding_test, measure_of, words_for, z_name
+from rankwise.stats import Comparison
+
+
+def verdict(result: Comparison) -> list[Block]:
+    headline, *details = _against_control(result) if result.options.control else _all_pairs(result)
+    blocks: list[Block] = [Paragraph(Strong(headline))]
+    if details:
+        blocks.append(Bullets(details))
+    basis = [_basis(result), *_limits_of_evidence(result), *_agreement(result)]
+    return [*blocks, Paragraph(" ".join(basis))]
+
+
+def _against_control(result: Comparison) -> list[str]:
+    pairs, control, words = result.pairs, str(result.options.control), words_for(result)
+    won, undecided = pairs["better"] == control, pairs["better"].isna()
+    sentences = [
+        _claim(result, control, pairs[chosen], wins=wins)
+        for chosen, wins in ((won, True), (~won & ~undecided, False))
+        if chosen.any()
+    ]
+    if undecided.any():
+        others = pairs.loc[undecided, "method_b"].tolist()
+        rivals = listed(others) if len(others) == 1 else f"any of {listed(others)}"
+        sentences.append(f"No significant difference was found between {control} and {rivals}.")
+    if len(sentences) == 1:
+        return sentences
+    lost = len(pairs) - won.sum() - undecided.sum()
+    headline = (
+        f"Of the {len(pairs)} other methods, {control} {words.verb} significantly "
+        f"{words.better} than {won.sum() or 'none'}, and {words.worse} than {lost or 'none'}."
+    )
+    return [headline, *sentences]
+
+
+def _all_pairs(result: Comparison) -> list[str]:
+    pairs, methods, words = result.pairs, result.methods, words_for(result)
+    decided = pairs[pairs["better"].notna()]
+    if decided.empty:
+        among = listed(methods) if len(methods) == 2 else f"any two of the {len(methods)} methods"
+        return [f"No significant difference was found between {among}."]
+    by_winner = dict(iter(decided.groupby("better")))
+    # The sort is stable, so methods with as many wins stay in ranking order.
+    winners = sorted((m for m in methods if m in by_winner), key=lambda m: -len(by_winner[m]))
+    sentences = [_claim(result, winner, by_winner[winner], wins=True) for winner in winners]
+    if (undecided := len(pairs) - len(decided)) > 0:
+        sentences.append(
+            f"No significant difference was found in the other {counted(undecided, 'pair')}."
+        )
+    if len(by_winner[winners[0]]) == len(methods) - 1:
+        return sentences
+    headline = (
+        f"There is a significant difference in {len(decided):,} of the {len(pairs):,} pairs, "
+        f"but no method {words.verb} significantly {words.better} than all others."
+    )
+    return [headline, *sentences]
+
+
+def _claim(result: Comparison, subject: str, pairs: pd.DataFrame, *, wins: bool) -> str:
+    """Say that `subject` wins, or loses, all of these pairs, and where the means say otherwise."""
+    words = words_for(result)
+    is_first = pairs["method_a"] == subject
+    others = pairs["method_b"].where(is_first, pairs["method_a"])
+    everyone = len(others) == len(result.methods) - 1 > 1
+    rivals = f"all {len(others)} other methods" if everyone else listed(others.tolist())
+    standing = words.better if wins else words.worse
+    sentence = f"{subject} {words.verb} significantly {standing} than {rivals}"
+
+    lead = pairs["mean_advantage"].where(is_first, -pairs["mean_advantage"])
+    contrary = others[lead < 0 if wins else lead > 0].tolist()
+    if contrary and result.options.scales == "alike":
+        shared = " on the data sets they share" if result.has_failures else ""
+        sentence += (
+            f", although its mean {measure_of(result)}{shared} is "
+            f"{words.worse if wins else words.better} than that of {listed(contrary)}"
+        )
+    return sentence + "."
+
+
+def _basis(result: Comparison) -> str:
+    direction = "higher" if result.options.higher_is_better else "lower"
+    measure = measure_of(result)
+    if not result.options.direction_assumed:
+        measure += f" ({direction} is better)"
+    return (
+        f"This rests on the {measure} of {len(result.methods)} methods on "
+        f"{len(result.datasets):,} data sets, by the {deciding_test(result)} over "
+        f"{counted(len(result.pairs), 'comparison')}."
+    )
+
+
+def _limits_of_evidence(result: Comparison) -> list[str]:
+    pairs, needed = result.pairs, result.datasets_needed
+    sentences = []
+    if result.options.decide_by == "wilcoxon":
+        if len(result.datasets) < needed:
+            sentences.append(
+                f"{len(result.datasets)} data sets are too few to show any difference: even a "
+                f"method that won on every one would need at least {needed}."
+            )
+        elif (untied := (pairs["wins"] + pairs["losses"]).max()) < needed:
+            sentences.append(
+                f"Ties leave too few data sets to show any difference: no two methods differ on "
+                f"more than {untied}, and even a clean sweep would need at least {needed}."
+            )
+    elif result.omnibus.pvalue > result.options.alpha:
+        sentences.append("The omnibus test did not reject, so this procedure makes no claim.")
+    if pairs["better"].isna().any():
+        sentences.append("Finding no significant difference does not show that there is none.")
+    return sentences
+
+
+def _agreement(result: Comparison) -> list[str]:
+    """Say whether the test that did not decide agrees, and why not."""
+    pairs = result.pairs
+    other = f"The {z_name(result)}" if result.options.decide_by == "wilcoxon" else "Wilcoxon’s test"
+    differing = pairs[pairs["wilcoxon_better"].fillna("") != pairs["z_better"].fillna("")]
+    if differing.empty:
+        return [f"{other} agrees on every pair." if len(pairs) > 1 else f"{other} agrees."]
+    by_reason = defaultdict(list)
+    gate_closed = result.omnibus.pvalue > result.options.alpha
+    for pair in differing.itertuples():
+        if pair.wilcoxon_better is None:
+            reason = "only z"
+        elif pair.z_better is None:
+            reason = "gate" if gate_closed else "only wilcoxon"
+        else:
+            reason = "opposite"
+        by_reason[reason].append(f"{pair.method_a} against {pair.method_b}")
+    return [
+        f"{other} disagrees on {counted(len(differing), 'pair')}.",
+        *(_REASONS[reason].format(listed(names, most=4)) for reason, names in by_reason.items()),
+    ]
+
+
+_REASONS = {
+    "only z": "Only z finds a difference for {}: it rests on ranks among all the methods and "
+    "ignores the pairing by data set, and so can claim what the two methods’ own scores do not "
+    "support.",
+    "only wilcoxon": "Only Wilcoxon’s test finds a difference for {}: the lead is consistent from "
+    "data set to data set, but small on the scale of the whole table’s ranks, by which z judges.",
+    "gate": "Only Wilcoxon’s test finds a difference for {}: the omnibus test did not reject, "
+    "and the z procedure stops there.",
+    "opposite": "The two tests point opposite ways for {}: the other methods move the ranks on "
+    "which z rests, while Wilcoxon’s test sees only the pair’s own scores.",
+}

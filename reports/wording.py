@@ -1,0 +1,40 @@
+"""Words that depend on the comparison."""
+
+from dataclasses import dataclass
+
+from rankwise.stats import Comparison
+
+
+@dataclass(frozen=True)
+class Words:
+    verb: str
+    better: str
+    worse: str
+    best: str
+
+
+_JUDGING = Words("is", "better", "worse", "best")
+# True whichever way the score points.
+_NEUTRAL = Words("scores", "higher", "lower", "highest")
+
+
+def words_for(result: Comparison) -> Words:
+    return _NEUTRAL if result.options.direction_assumed else _JUDGING
+
+
+def measure_of(result: Comparison) -> str:
+    return result.measure or "score"
+
+
+def z_name(result: Comparison) -> str:
+    return f"z test on {'aligned' if result.options.ranks == 'aligned' else 'Friedman'} ranks"
+
+
+def deciding_test(result: Comparison) -> str:
+    """Name the test behind the verdicts, its adjustment and its level."""
+    test = "Wilcoxon signed-rank test" if result.options.decide_by == "wilcoxon" else z_name(result)
+    return f"two-sided {test} with Holm’s adjustment, α = {result.options.alpha:g}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
