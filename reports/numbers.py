@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from rankwise.reports.document import Math, Text, plain
-from rankwise.stats.arrays import Floats
+from rankwise.stats import Scores
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MOST_DECIMALS = 6
@@ -41,19 +41,20 @@ def p_equals(p: float, *, level: float | None = None) -> Text:
     return ("p " if plain(printed).startswith("<") else "p = "), printed
 
 
-def score_format(scores: Floats) -> Callable[[float], Text]:
+def score_format(scores: Scores) -> Callable[[float], Text]:
     """Choose one notation for a table: the decimals it was written with, where it has few."""
-    observed = scores[np.isfinite(scores)]
-    sizes = np.abs(observed[observed != 0])
-    if not sizes.size:
-        return lambda value: fixed(value, 0)
-    largest = sizes.max()
-    if largest < 1e9:
-        for decimals in range(_MOST_DECIMALS + 1):
-            if np.allclose(sizes.round(decimals), sizes, rtol=2e-7, atol=0):
-                return lambda value: fixed(value, decimals if value % 1 == 0 else decimals or 2)
-    # Fixed notation must leave even the smallest score two digits.
-    decimals = max(4 if largest < 10 else 2, 1 - int(np.floor(np.log10(sizes.min()))))
-    if largest >= 1e6 or decimals > _MOST_DECIMALS - 1:
+    values = scores.table.to_numpy()
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    largest = sizes.max(initial=0)
+    for written in range(_MOST_DECIMALS + 1 if largest < 1e9 else 0):
+        if np.allclose(sizes.round(written), sizes, rtol=scores.tolerance, atol=0):
+            # The average of whole numbers still needs decimals.
+            return lambda value: fixed(value, written or (2 if value % 1 else 0))
+    if largest >= 1e6 or sizes.min() < 1e-4:
         return scientific
+    # Leave two digits to the smallest score, and to the usual gap between best and worst.
+    gaps = np.fmax.reduce(values, axis=1) - np.fmin.reduce(values, axis=1)
+    gaps = gaps[gaps > 1e-10 * largest]
+    finest = min(sizes.min(), np.median(gaps)) if gaps.size else sizes.min()
+    decimals = max(4 if largest < 10 else 2, 1 - int(np.floor(np.log10(finest))))
     return lambda value: fixed(value, decimals)

@@ -1,6 +1,5 @@
 """A table as LaTeX: broken across pages when long, and into parts when wide."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, product, starmap
@@ -13,7 +12,6 @@ from rankwise.reports.render.latex_text import is_settable, text_latex
 _LINES = {"footnotesize": 57.0, "scriptsize": 61.0}
 _GAP = 0.8
 _WIDEST_TEXT = (14.0, 10.0, 7.0)
-_UNBROKEN_RUN = 6
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,11 @@ class _Fit:
     widths: list[float]
     wrapped: list[bool]
     parts: list[list[int]]
+
+    def cost(self) -> tuple[bool, int]:
+        """Running off the page is worst; after that, fewer parts are better."""
+        widest = max(sum(self.widths[j] + _GAP for j in part) for part in self.parts)
+        return widest > _LINES[self.font], len(self.parts)
 
 
 def table_latex(table: Table) -> str:
@@ -59,7 +62,7 @@ def _best_fit(table: Table) -> _Fit:
         wrapped = [width < full for width, full in zip(widths, natural, strict=True)]
         return _Fit(font, widths, wrapped, _parts(table.columns, widths, _LINES[font]))
 
-    return min(starmap(fit, product(_WIDEST_TEXT, _LINES)), key=lambda fit: len(fit.parts))
+    return min(starmap(fit, product(_WIDEST_TEXT, _LINES)), key=_Fit.cost)
 
 
 def _parts(columns: Sequence[Column], widths: list[float], line: float) -> list[list[int]]:
@@ -85,18 +88,17 @@ def _longtable(table: Table, fit: _Fit, part: list[int]) -> str:
         ragged = r"\raggedleft" if numeric else r"\raggedright"
         return rf">{{{ragged}\arraybackslash}}p{{{widths[j]:.1f}em}}"
 
-    def row(cells: Sequence[Text], *, heading: bool = False) -> str:
-        may_break = [wrapped[j] and (heading or not table.columns[j].numeric) for j in part]
+    def row(cells: Sequence[Text]) -> str:
         texts = (
-            _breakable(cells[j]) if breaks else text_latex(cells[j])
-            for j, breaks in zip(part, may_break, strict=True)
+            text_latex(cells[j], int(widths[j] * 1.3)) if wrapped[j] else text_latex(cells[j])
+            for j in part
         )
         return " & ".join(texts) + r" \\"
 
     head = [
         r"\toprule",
         *_group_headings([table.columns[j] for j in part]),
-        row([column.heading for column in table.columns], heading=True),
+        row([column.heading for column in table.columns]),
         r"\midrule",
     ]
     continued = r"\caption[]{(continued)} \\"
@@ -125,11 +127,3 @@ def _group_headings(columns: list[Column]) -> list[str]:
             rules.append(rf"\cmidrule(lr){{{start}-{start + span - 1}}}")
         start += span
     return [" & ".join(cells) + r" \\", "".join(rules)] if rules else []
-
-
-def _breakable(text: Text) -> str:
-    """Let a long name without blanks break anyway, so that it stays inside its column."""
-    if isinstance(text, Strong):
-        return rf"\textbf{{{_breakable(text.text)}}}"
-    pieces = re.findall(rf"[ -\u03ff]{{1,{_UNBROKEN_RUN}}}|.", plain(text))
-    return r"\allowbreak{}".join(map(text_latex, pieces))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from rankwise.reports.document import Footnote, Math, Strong, Text
 from rankwise.reports.render.characters import code_point
@@ -25,29 +25,39 @@ _SAFE = re.compile(
     "[ -~\xa0-\xff\u0100-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e"
     "Α-ΡΣ-Ωα-ω–—‘’“”„†‡•…‰€™←→↑↓↔∞√≈≠≤≥∈∑∏∂∇∼ℓ]"  # noqa: RUF001
 )
+_PIECE = 6
 
 
-def text_latex(text: Text) -> str:
+def text_latex(text: Text, unbroken: int = 24) -> str:
+    """Words longer than `unbroken` may break anywhere, so that long names stay on the page."""
     match text:
         case str():
-            return "{}".join("".join(map(_character, part)) for part in _split_ligatures(text))
+            words = unicodedata.normalize("NFC", text).split(" ")
+            return " ".join(_word(word, unbroken) for word in words)
         case Math():
             return f"${text.latex}$"
         case Strong(text=Math()):
             return rf"{{\boldmath{text_latex(text.text)}}}"
         case Strong():
-            return rf"\textbf{{{text_latex(text.text)}}}"
+            return rf"\textbf{{{text_latex(text.text, unbroken)}}}"
         case Footnote():
             return rf"\footnote{{{text_latex(text.text)}}}"
-    return "".join(map(text_latex, text))
+    return "".join(text_latex(part, unbroken) for part in text)
 
 
 def is_settable(character: str) -> bool:
     return character in _OWN or _SAFE.match(character) is not None
 
 
-def _split_ligatures(text: str) -> list[str]:
-    return _LIGATURE.split(unicodedata.normalize("NFC", text))[::2]
+@lru_cache(maxsize=2**14)
+def _word(word: str, unbroken: int) -> str:
+    word = "".join(c if is_settable(c) or c.isspace() else code_point(c) for c in word)
+    size = _PIECE if len(word) > unbroken else unbroken
+    pieces = (word[start : start + size] for start in range(0, len(word), size))
+    return r"\allowbreak{}".join(
+        "{}".join("".join(map(_character, part)) for part in _LIGATURE.split(piece)[::2])
+        for piece in pieces
+    )
 
 
 @cache
@@ -60,6 +70,4 @@ def _character(character: str) -> str:
         return f"{{{character}}}"
     if character.isspace():
         return " "
-    if not is_settable(character):
-        return text_latex(code_point(character))
     return unicode_to_latex(character, replacement_latex_protection="braces-all")

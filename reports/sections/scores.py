@@ -11,7 +11,7 @@ from rankwise.stats import Comparison
 
 def scores(result: Comparison) -> list[Block]:
     table, spread, n = result.scores.table, result.scores.spread, len(result.datasets)
-    printed = numbers.score_format(table.to_numpy())
+    printed = numbers.score_format(result.scores)
 
     def cell(score: float, is_best: bool, deviation: float = math.nan) -> Text:
         if math.isnan(score):

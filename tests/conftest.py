@@ -1,0 +1,6 @@
+import matplotlib
+from hypothesis import settings
+
+matplotlib.use("agg")
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("quick")

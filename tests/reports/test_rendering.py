@@ -1,0 +1,139 @@
+"""The outputs, in a real browser and through pdflatex."""
+
+import re
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import sync_playwright
+
+from rankwise.reports import Report
+from rankwise.reports.render.latex_text import is_settable
+from rankwise.stats import compare
+from support import program, rankwise, table
+
+ODD_NAMES = [
+    *("<script>alert(1)</script>", r"$\input{x}$", "=1+1", "[bold]", "*star", "../x"),
+    *("a_b & 5% #1", "α-Łódź", "支持向量机", 'x^2 ~ "y" | z', "k--NN", "{open", "$"),
+]
+
+
+def scores_for(methods, datasets):
+    noise = np.random.default_rng(0).normal(0.7, 0.02, size=(len(datasets), len(methods)))
+    return pd.DataFrame(noise + np.linspace(0, 0.2, len(methods)), datasets, methods)
+
+
+def pdf_text(folder):
+    arguments = ["-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "report.tex"]
+    done = subprocess.run([program("pdflatex"), *arguments], cwd=folder, capture_output=True)
+    log = done.stdout.decode(errors="replace")
+    assert done.returncode == 0, log[-1500:]
+    assert re.findall("Overfull.*", log) == []
+    command = [program("pdftotext"), "-raw", "report.pdf", "-"]
+    return subprocess.check_output(command, cwd=folder).decode()
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    assert rankwise("demo", "-o", folder).exit_code == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def odd(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("odd")
+    scores = scores_for(ODD_NAMES, ODD_NAMES)
+    results = {"../$m_1": compare(scores), "<i>": compare(scores, control=ODD_NAMES[0])}
+    Report(results, title=ODD_NAMES[0] + ODD_NAMES[1]).save(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def visit():
+    executable = program("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable)
+
+        def visit(folder, width=1200):
+            page, trouble = browser.new_page(viewport={"width": width, "height": 800}), []
+            address = (folder / "report.html").as_uri()
+            page.on("console", trouble.append)
+            page.on("pageerror", trouble.append)
+            page.on("request", lambda r: r.url == address or trouble.append(r.url))
+            page.goto(address)
+            assert trouble == []
+            return page
+
+        yield visit
+
+
+@pytest.mark.parametrize("width", [390, 1200])
+def test_the_demo_page(demo, visit, width):
+    page = visit(demo, width)
+    text = page.inner_text("body")
+    for words in (
+        "better than all 8",
+        "T = 55.66",
+        "109.62",
+        "misplaced",
+        "8.746 in place of 26.010",
+    ):
+        assert words in text
+    assert page.evaluate("[...document.images].filter(i => i.naturalWidth > 0).length") == 6
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_the_demo_document(demo):
+    text = " ".join(pdf_text(demo).split())
+    for words in ("better than all 8", "55.66", "109.62", "misplaced", "That is a misprint"):
+        assert words in text
+
+
+def test_names_stay_text_in_the_page(odd, visit):
+    page = visit(odd)
+    assert page.locator("script, i").count() == 0
+    assert set(ODD_NAMES) <= set(page.locator("tbody th").all_inner_texts())
+
+
+def test_names_stay_text_in_the_document_and_out_of_file_names(odd):
+    text = "".join(pdf_text(odd).split())
+    for name in ODD_NAMES:
+        assert not name.isascii() or "".join(name.split()) in text
+    assert "[U+652F]" in text
+    assert all(re.fullmatch(r"[\w-]+\.\w+", path.name) for path in odd.glob("*/*"))
+
+
+def test_every_character_that_we_set_compiles(tmp_path):
+    characters = [chr(code) for code in range(32, 0x2400) if is_settable(chr(code))]
+    names = [f"x{character}y" for character in characters]
+    Report(compare(scores_for(["A", "B"], names), reruns="mean"), title=" ".join(characters)).save(
+        tmp_path
+    )
+    assert "xéy" in pdf_text(tmp_path)
+
+
+@pytest.mark.parametrize(("methods", "length"), [(2, 60), (9, 60), (9, 12), (40, 4)])
+def test_wide_tables_and_long_names_fit_the_page(tmp_path, methods, length):
+    names = [f"{i}_" + ("RandomForestClassifier_" * 3)[: length - 2] for i in range(methods)]
+    Report(
+        compare(scores_for(names, [f"{'dataset_' * (length // 8)}d{i}" for i in range(70)]))
+    ).save(tmp_path)
+    assert "d69" in "".join(pdf_text(tmp_path).split())
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        table(A=[0.5] * 3, B=0.5),
+        table(A=[0.0] * 3, B=0.0),
+        table(A=[np.nan] * 3, B=[1, np.nan, 3]),
+        table(A=[1e-300, 1, 1e290], B=[0, 2, 1e10]),
+    ],
+    ids=["all tied", "all zero", "failures", "extreme"],
+)
+def test_degenerate_tables_print_no_nan(tmp_path, scores):
+    Report(compare(scores, missing="worst")).save(tmp_path)
+    assert not re.search(r"(?i)\b(nan|inf)\b", (tmp_path / "report.tex").read_text())
+    assert "No significant difference" in pdf_text(tmp_path)
