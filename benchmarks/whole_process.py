@@ -51,9 +51,8 @@ def main(repeats: int = 9) -> None:
             for arguments, script in ((["compare"], ANALYSIS), (["report", "-o", "out"], REPORT)):
                 commands = [[RANKWISE, *arguments, path], [sys.executable, "-c", script, path]]
                 ours, theirs = median_seconds(commands, folder, repeats)
-                print(
-                    f"| `{arguments[0]}` | {name} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f} |"
-                )
+                figures = f"{ours:.2f} | {theirs:.2f} | {theirs / ours:.1f}"
+                print(f"| `{arguments[0]}` | {name} | {figures} |")
 
 
 if __name__ == "__main__":

@@ -14,10 +14,9 @@ from rankwise.stats.tails import bounded, two_sided_normal
 ALWAYS_EXACT_TERMS = 64
 FEW_DOMINANT_TERMS = 30
 CHEAP_STEPS = 100_000
-# The approximation is held to 10% down to this p-value.
-_SMALLEST_GUARANTEED = 1e-10
-_TOLERATED_LUMP = 0.05
-_LARGE_TIE = 8
+# With a margin, these hold the approximation within 10% for p-values above 1e-10.
+_TOLERATED_ERROR = 0.06
+_SMALLEST_GUARDED = 1e-11
 _RESCALE_EVERY = 512
 
 
@@ -38,9 +37,12 @@ def sign_flip_test(terms: Ints) -> tuple[Floats, Bools]:
     rest = np.flatnonzero(~exact)
     if rest.size:
         pvalues[rest], tilt = _saddlepoint(sizes[rest], smaller_total[rest])
-        # Heavy ties bunch the sums into lumps, which no smooth curve follows.
-        lumpy = tilt * _lump_spacing(sizes[rest]) > _TOLERATED_LUMP
-        exact[rest] = lumpy & (pvalues[rest] > _SMALLEST_GUARANTEED / 10)
+        # Heavy ties can bunch the sums into lumps, which no smooth curve follows. That takes
+        # sizes near the multiples of one number, and so wide gaps between the sizes.
+        widest_gap = np.diff(sizes[rest], axis=1, prepend=0).max(axis=1)
+        doubtful = (tilt * widest_gap > _TOLERATED_ERROR) & (pvalues[rest] > _SMALLEST_GUARDED)
+        for row, slope in zip(rest[doubtful], tilt[doubtful], strict=True):
+            exact[row] = _lump_error(sizes[row], slope) > _TOLERATED_ERROR
 
     # Pairs without ties have the same sizes, and share one convolution.
     alike: dict[bytes, list[int]] = {}
@@ -108,10 +110,16 @@ def _saddlepoint(sizes: Ints, smaller_total: Ints) -> tuple[Floats, Floats]:
     return two_sided_normal(z), np.maximum(tilt, 1 / spread)
 
 
-def _lump_spacing(sizes: Ints) -> Floats:
-    """Bound the gap between lumps: the smallest size that many terms share, or 0 if none is."""
-    later = sizes[:, _LARGE_TIE - 1 :]
-    shared = (later == sizes[:, : 1 - _LARGE_TIE]) & (later > 0)
-    smallest = np.where(shared, later, math.inf).min(axis=1)
-    # Sums 2 apart are what the continuity correction already allows for.
-    return np.where(np.isfinite(smallest) & (smallest > 1), smallest, 0.0)
+def _lump_error(sizes: Ints, tilt: float) -> float:
+    """Estimate the relative error that lumps cause in a smooth approximation of the tail.
+
+    Lumps a distance 1/f apart are a peak of the tilted characteristic function at frequency f.
+    The error is about the peak's height times the fall of the log tail from one to the next.
+    """
+    values, counts = np.unique(sizes.astype(np.float64), return_counts=True)
+    peak_width = 1 / (math.pi * math.sqrt(counts @ values**2))
+    # Skip the central peak, which is the smooth part, and lumps too close together to matter.
+    f = np.arange(6 * peak_width, min(tilt / _TOLERATED_ERROR, 0.5), peak_width / 2)
+    damping = (np.sin(math.pi * f[:, None] * values) / np.cosh(tilt * values)) ** 2
+    heights = np.exp(np.log1p(-damping) @ counts / 2)
+    return float((heights * tilt / f).max(initial=0))

@@ -149,7 +149,11 @@ def _long(sheet: Sheet, roles: Roles, options: ReadOptions) -> Runs:
 
 def _wide(sheet: Sheet, roles: Roles, across: str, options: ReadOptions) -> Runs:
     """Stack the score columns, whose names are the labels for the role `across`."""
-    free = _free_columns(sheet, roles)
+    free, notes = _free_columns(sheet, roles), sheet.notes
+    remarks = [j for j in free if means(sheet.header[j], "remark") and not sheet.holds_numbers(j)]
+    if remarks:
+        free = [j for j in free if j not in remarks]
+        notes += (f"Set aside as remarks: {names(sheet.header[j] for j in remarks)}.",)
     header = [sheet.header[j] for j in free]
     if not header:
         raise InputError(
@@ -187,5 +191,5 @@ def _wide(sheet: Sheet, roles: Roles, across: str, options: ReadOptions) -> Runs
         tolerance=tolerance_for(column.dtype for column in columns),
         measure=score,
         unused=(),
-        notes=sheet.notes,
+        notes=notes,
     )

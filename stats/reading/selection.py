@@ -29,13 +29,8 @@ def select_runs(runs: Runs, options: ReadOptions) -> Runs:
         runs = _without_summaries(runs, "run")
     if "metric" in runs.labels:
         runs = _one_metric_per_dataset(runs, options.get("score"))
-    for role, noun in (("dataset", "data set"), ("method", "method")):
-        if "" in runs.labels[role].names:
-            row = int(runs.labels[role].matching(lambda name: not name).argmax())
-            raise InputError(
-                f"The score {quoted(runs.cells[row])} for {runs.place(row)} has no {noun} name. "
-                "Write the name on every row, or remove the row."
-            )
+    _require_clear_names(runs, "dataset", "data set")
+    _require_clear_names(runs, "method", "method")
     named = options.get("dataset_column") is not None
     if not named and runs.cells.size and all(means(n, "numbered run") for n in runs.dataset.names):
         raise InputError(
@@ -58,6 +53,23 @@ def require_real_methods(table: pd.DataFrame) -> None:
             raise InputError(
                 f"{quoted(name)} looks like a summary or a description, not a method. Leave it "
                 f"out with --exclude {quoted(name)}, or list the methods with --only."
+            )
+
+
+def _require_clear_names(runs: Runs, role: str, noun: str) -> None:
+    labels = runs.labels[role]
+    if "" in labels.names:
+        row = int(labels.matching(lambda name: not name).argmax())
+        raise InputError(
+            f"The score {quoted(runs.cells[row])} for {runs.place(row)} has no {noun} name. "
+            "Write the name on every row, or remove the row."
+        )
+    seen: dict[str, str] = {}
+    for name in labels.names:
+        if (earlier := seen.setdefault(name.casefold(), name)) != name:
+            raise InputError(
+                f"{names([earlier, name])} differ only in letter case. Spell them alike if they "
+                f"are one {noun}, or name them further apart."
             )
 
 

@@ -17,6 +17,7 @@ _PATTERNS = {
     "status": "status|state",
     "finished": "|ok|finished|success|succeeded|complete|completed|done",
     "row name": "|name|id|no|index|unnamed0",
+    "remark": "(note|remark|comment|description|source|reference|type|group|category)s?",
     "plain score": "score|result|value|performance",
     "average": "(overall|total)?(average|avg|mean|median)s?",
     "summary": "(overall|total)?(average|avg|av|mean|median|geomean|geometricmean|total|sum|std"

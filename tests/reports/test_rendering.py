@@ -107,10 +107,8 @@ def test_names_stay_text_in_the_document_and_out_of_file_names(odd):
 
 def test_every_character_that_we_set_compiles(tmp_path):
     characters = [chr(code) for code in range(32, 0x2400) if is_settable(chr(code))]
-    names = [f"x{character}y" for character in characters]
-    Report(compare(scores_for(["A", "B"], names), reruns="mean"), title=" ".join(characters)).save(
-        tmp_path
-    )
+    names = [f"x{character}y{ord(character)}" for character in characters]
+    Report(compare(scores_for(["A", "B"], names)), title=" ".join(characters)).save(tmp_path)
     assert "xéy" in pdf_text(tmp_path)
 
 

@@ -264,7 +264,7 @@ class Test9WordsMatchTheEvidence:
         assert text.startswith(
             "B is significantly worse than A, although its mean score is better than that of A."
             if control == "B"
-            else "A is significantly better than B, although its mean score is worse than that of B."
+            else "A is significantly better than B, although its mean score is worse than that of B"
         )
 
 

@@ -50,6 +50,7 @@ SPELLINGS = {
     "empty rows": lambda text: text.replace("\n", "\n,,\n\n"),
     "empty columns": lambda text: "".join(f",{line},,\n" for line in text.splitlines()),
     "remark": lambda text: text + "\nSource: our own runs\n",
+    "remarks column": lambda text: text.replace("\n", ",seen\n").replace("seen", "Notes", 1),
     "repeated header": lambda text: text + text.splitlines()[0],
     "spread": lambda text: text.replace("0.95", "0.95 ± 0.02"),
 }
@@ -171,6 +172,7 @@ def test_from_runs_to_cells(read, content, options, cells):
         ("dataset,method,metric,value\nx,A,acc,1\nx,A,f1,2\n", "'acc' and 'f1' with --score"),
         (RUNS, "failed or are absent for 'B' on 'x'"),
         ("dataset,A,B\n", "no scores"),
+        ("dataset,A,B\niris,1,2\nIris,3,4\n", "'iris' and 'Iris' differ only in letter case"),
         (b"PK\x03\x04\x00\x00\x00\x08\x00", "not a text file"),
     ],
 )

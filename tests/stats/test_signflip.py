@@ -49,6 +49,8 @@ def test_untied_scores_match_scipy():
         [*[1] * 30, 200],
         [7] * 10,
         [120, 90, 50, 20, 5, 1],
+        [9, 89, 21],
+        [19, 1, 380],
         [1500],
     ],
     ids=lambda sizes: f"{len(sizes)} groups, {sum(sizes)} terms",
