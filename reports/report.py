@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 Named = TypeVar("Named", Table, Figure)
 
+MAX_METHODS = 500
+
 
 class Report:
     """The verdict, tables and figures for a comparison, as HTML and LaTeX.
@@ -52,6 +54,11 @@ class Report:
         given = {measure_of(results): results} if isinstance(results, Comparison) else results
         if not isinstance(given, Mapping) or {type(r) for r in given.values()} != {Comparison}:
             raise InputError("Report takes what compare() returns, or a dict of such results.")
+        if (most := max(len(result.methods) for result in given.values())) > MAX_METHODS:
+            raise InputError(
+                f"A report can draw at most {MAX_METHODS} methods, not {most:,}. Choose some with "
+                "--only, or use `rankwise compare --json`."
+            )
         self.results = {
             # A comparison whose table gave no name to its measure takes the one given here.
             str(name): replace(result, scores=replace(result.scores, measure=str(name)))

@@ -47,6 +47,7 @@ def plot_differences(result: Comparison, *, ax: Axes | None = None) -> Axes:
             ax.vlines(np.median(finite), row - 0.36, row + 0.36, color=axes.INK, zorder=3)
 
     ax.axvline(0, color=axes.GREY, linewidth=0.8, zorder=0)
+    ax.locator_params(axis="x", nbins=6)
     axes.label_rows(ax, list(pairs))
     side = ax.secondary_yaxis("right")
     side.set_yticks(range(len(pairs)), counts, size="small")

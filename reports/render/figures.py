@@ -17,15 +17,17 @@ def figure_files(figure: Figure) -> dict[str, bytes]:
     """Return the figure's content for each file extension."""
     import matplotlib.figure
     import matplotlib.style
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
 
     files = {}
     # Starting from "default" keeps a user's matplotlibrc, with usetex say, out of the report.
     with matplotlib.style.context(["default", _STYLE]):
-        canvas = matplotlib.figure.Figure(figsize=figure.inches, layout="constrained")
+        canvas = matplotlib.figure.Figure(figsize=figure.inches)
         figure.draw(ax=canvas.subplots())
+        # Laid out once here, the figure is not drawn twice for every format.
+        ConstrainedLayoutEngine().execute(canvas)
         for extension, metadata in _WITHOUT_DATES.items():
             buffer = io.BytesIO()
             canvas.savefig(buffer, format=extension, metadata=metadata, dpi=200)
             files[extension] = buffer.getvalue()
-            canvas.set_layout_engine("none")  # the first layout serves every format
     return files

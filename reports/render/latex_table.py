@@ -11,7 +11,7 @@ from rankwise.reports.render.latex_text import is_settable, text_latex
 # Widths are in em of the table's font. These are our own document's line, in each font.
 _LINES = {"footnotesize": 57.0, "scriptsize": 61.0}
 _GAP = 0.8
-_WIDEST_TEXT = (14.0, 10.0, 7.0)
+_WIDEST_TEXT = (30.0, 14.0, 10.0, 7.0)
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,14 @@ def test_several_measures():
         report.table("holm")
 
 
+def test_sizes_past_the_limits_are_refused():
+    scores = np.random.default_rng(0).random((3, 600))
+    with pytest.raises(InputError, match="125,000 pairs"):
+        compare(scores)
+    with pytest.raises(InputError, match="at most 500 methods"):
+        Report(compare(scores, control="0"))
+
+
 def test_a_comparison_shows_itself_in_a_notebook():
     page = compare(table(**{"<b>": range(2, 10), "B": 1}))._repr_html_()
     assert "&lt;b&gt; scores significantly higher than B." in page
