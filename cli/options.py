@@ -47,11 +47,8 @@ output_option = click.option(
 _OPTIONS = [
     click.argument("results", type=click.Path(path_type=Path)),
     control_option,
-    click.option(
-        "--higher-is-better/--lower-is-better",
-        default=None,
-        help="The direction of the score. By default it follows from the metric's name.",
-    ),
+    click.option("--higher-is-better", is_flag=True, help="High scores are the good ones."),
+    click.option("--lower-is-better", is_flag=True, help="With neither, a metric's name decides."),
     click.option("--alpha", default=0.05, show_default=True, help="The family-wise error rate."),
     _choice("--decide-by", DECIDERS, "Which test gives the verdict.", "wilcoxon"),
     _choice("--adjust", ADJUSTMENTS, "The adjustment for multiplicity.", "holm"),
@@ -87,12 +84,18 @@ def comparison_options(command: Command) -> Command:
     return command
 
 
-def comparisons(results: Path, **options: Any) -> list[Comparison]:
+def comparisons(
+    results: Path, higher_is_better: bool = False, lower_is_better: bool = False, **options: Any
+) -> list[Comparison]:
     """Compare a results file, or every measure in a study's folder."""
+    if higher_is_better and lower_is_better:
+        raise click.UsageError("Give --higher-is-better or --lower-is-better, not both.")
+    if higher_is_better or lower_is_better:
+        options["higher_is_better"] = higher_is_better
     reading = {key: options.pop(key) for key in ReadOptions.__annotations__ if key in options}
     if not results.is_dir():
         return [compare(read_results(results, **reading), **options)]
-    if options.get("higher_is_better") is not None and not reading.get("score"):
+    if "higher_is_better" in options and not reading.get("score"):
         raise click.UsageError(
             "A study's measures each have their own direction: accuracy is better when higher, "
             "and time when lower. Leave the direction out, or choose one measure with --score."

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from rankwise._files.errors import counted, listed, printable, unknown_name
+from rankwise._files.folder import require_replaceable, write_files
 from rankwise._files.study_folder import RESULTS
 from rankwise.cli.options import comparisons, control_option, output_option
 from rankwise.cli.report import write_report
@@ -15,6 +16,7 @@ from rankwise.cli.terminal import say
 from rankwise.reducers import Study, run_study
 from rankwise.reducers.data.prepare import PREPARATIONS
 from rankwise.reducers.registry import REDUCERS, method_name
+from rankwise.reports import report
 
 
 @click.command("run")
@@ -41,6 +43,8 @@ def command(
     if control is not None and control not in chosen:
         raise unknown_name("control", control, chosen)
 
+    require_replaceable(output, report.MAIN_FILES, owner=report.OWNER)
+
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Fitting", total=None)
@@ -51,6 +55,8 @@ def command(
             progress=lambda done, total: bar.update(task, completed=done, total=total),
             **protocol,
         )
+    # An earlier report would describe results that are no longer the folder's.
+    write_files(output, {}, owner=report.OWNER)
     _describe(study, output)
     if len(study.failures):
         raise click.ClickException(_failure_summary(study, output))

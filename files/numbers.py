@@ -1,6 +1,7 @@
 """Cells of text as numbers."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -74,7 +75,7 @@ def _decorated(
 ) -> NDArray[np.float64]:
     values = np.full(len(cells), np.nan)
     undecided: list[tuple[int, re.Match[str]]] = []
-    marks_seen: set[str] = set()
+    marks_seen: Counter[str] = Counter()
     first_by_unit: dict[str, int] = {}
     for i, cell in enumerate(cells):
         if is_gap(cell):
@@ -94,7 +95,7 @@ def _decorated(
             undecided.append((i, match))
         else:
             values[i] = next(iter(readings.values()))
-            marks_seen.update(readings if len(readings) == 1 else ())
+            marks_seen.update(list(readings) if len(readings) == 1 else [])
 
     if len(first_by_unit) > 1:
         percent, bare = first_by_unit["%"], first_by_unit[""]
@@ -102,17 +103,26 @@ def _decorated(
             f"The score for {place(percent)} is {quoted(cells[percent])} but that for "
             f"{place(bare)} is {quoted(cells[bare])}. Write all scores as percentages, or none."
         )
-    if not any("," in match["digits"] for _, match in undecided) and not marks_seen:
-        marks_seen = {"point"}
-    mark = decimal or (marks_seen.pop() if len(marks_seen) == 1 else None)
+    mark = decimal or _likely_mark([match["digits"] for _, match in undecided], marks_seen)
     for i, match in undecided:
         if mark is None:
             raise InputError(
                 f"The score {quoted(cells[i])} for {place(i)} could have decimals or thousands. "
-                "Name the decimal mark with --decimal comma or --decimal point."
+                "Use one decimal mark throughout, and name it with "
+                "--decimal comma or --decimal point."
             )
         values[i] = _readings(match)[mark]
     return values
+
+
+def _likely_mark(undecided: list[str], marks_seen: Counter[str]) -> str | None:
+    """Choose the decimal mark for numbers such as 1,234 from what the other cells use."""
+    if not marks_seen:
+        return None if any("," in digits for digits in undecided) else "point"
+    (mark, evidence), *rivals = marks_seen.most_common()
+    as_thousands = sum(("," in digits) == (mark == "point") for digits in undecided)
+    # One mistyped mark must not multiply all the other scores by a thousand.
+    return None if rivals or as_thousands > evidence else mark
 
 
 def _readings(match: re.Match[str]) -> dict[str, float]:

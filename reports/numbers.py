@@ -1,6 +1,7 @@
 """How numbers are printed."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -41,15 +42,18 @@ def p_equals(p: float, *, level: float | None = None) -> Text:
     return ("p " if plain(printed).startswith("<") else "p = "), printed
 
 
-def score_format(scores: Scores) -> Callable[[float], Text]:
-    """Choose one notation for a table: the decimals it was written with, where it has few."""
+def score_format(scores: Scores, *, derived: bool = False) -> Callable[[float], Text]:
+    """Choose one notation for a table: the decimals it was written with, where it has few.
+
+    `derived` numbers, such as averages and spreads, may need more.
+    """
     values = scores.table.to_numpy()
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     largest = sizes.max(initial=0)
     for written in range(_MOST_DECIMALS + 1 if largest < 1e9 else 0):
         if np.allclose(sizes.round(written), sizes, rtol=scores.tolerance, atol=0):
-            # The average of whole numbers still needs decimals.
-            return lambda value: fixed(value, written or (2 if value % 1 else 0))
+            least = (3 if largest < 10 else 2) if derived else 0
+            return partial(fixed, decimals=max(written, least))
     if largest >= 1e6 or sizes.min() < 1e-4:
         return scientific
     # Leave two digits to the smallest score, and to the usual gap between best and worst.
@@ -57,4 +61,4 @@ def score_format(scores: Scores) -> Callable[[float], Text]:
     gaps = gaps[gaps > 1e-10 * largest]
     finest = min(sizes.min(), np.median(gaps)) if gaps.size else sizes.min()
     decimals = max(4 if largest < 10 else 2, 1 - int(np.floor(np.log10(finest))))
-    return lambda value: fixed(value, decimals)
+    return partial(fixed, decimals=decimals)

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 Named = TypeVar("Named", Table, Figure)
 
 MAX_METHODS = 500
+OWNER = "report"
+MAIN_FILES = ("report.html", "report.tex", "comparison.json")
 
 
 class Report:
@@ -105,7 +107,7 @@ class Report:
         files["report.html"] = document_html(document, pictures)
         files["report.tex"] = document_latex(document)
         files["comparison.json"] = to_json(self.results.values()) + "\n"
-        write_files(Path(folder), files, owner="report")
+        write_files(Path(folder), files, owner=OWNER)
         return Path(folder, "report.html")
 
     def _find(self, kind: type[Named], name: str, measure: str | None) -> Named:

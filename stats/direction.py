@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rankwise._files.errors import InputError, names, quoted
+from rankwise.stats.matrix import require_direction
 from rankwise.stats.scores import Scores
 
 # Names are matched whole: "accuracy drop" is no accuracy, and "score" or "fitness" says nothing.
@@ -22,16 +23,20 @@ _LOWER = """
 _DIRECTIONS = dict.fromkeys(_HIGHER.split(), True) | dict.fromkeys(_LOWER.split(), False)
 _QUALIFIERS = """
     test testing train training val valid validation eval cv mean median avg average metrics value
-    score macro micro weighted balanced top1 top5 pct s sec ms classification neg
+    score macro micro weighted balanced top1 top5 pct s sec ms classification
 """
 
 
 def direction_of(name: str) -> bool | None:
     """Return True if `name` is a metric that is better when higher, False if lower, else None."""
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
-    core = "".join(word for word in words if word not in _QUALIFIERS.split())
-    direction = _DIRECTIONS.get(core)
-    return direction if direction is None or "neg" not in words else not direction
+    core = [word for word in words if word not in _QUALIFIERS.split()]
+    # Only a prefix negates: 'recall_neg' is the recall of the negative class.
+    negated = core[:1] == ["neg"] or name.lstrip().startswith(("-", "−"))
+    direction = _DIRECTIONS.get("".join(core).removeprefix("neg" if negated else ""))
+    if negated:
+        return True if direction is False else None
+    return direction
 
 
 def common_direction(metrics: Sequence[str]) -> bool | None:
@@ -64,6 +69,7 @@ def resolve_direction(scores: Scores, requested: bool | None) -> tuple[bool | No
         ]
     if requested is None:
         return implied, []
+    require_direction(requested)
     if implied is None or implied == requested:
         return bool(requested), []
     return bool(requested), [

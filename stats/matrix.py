@@ -10,6 +10,8 @@ from rankwise.stats.ties import tolerance_for
 
 # Sums and differences of scores must stay finite.
 LARGEST_SCORE = 1e300
+# A table read from float32 holds doubles, and carries its wider tie tolerance under this key.
+TOLERANCE_ATTRIBUTE = "rankwise_tolerance"
 
 
 def as_matrix(scores: ArrayLike | pd.DataFrame) -> tuple[pd.DataFrame, float]:
@@ -28,7 +30,16 @@ def as_matrix(scores: ArrayLike | pd.DataFrame) -> tuple[pd.DataFrame, float]:
             f"but the shape is {table.shape}."
         )
     require_usable(table, np.abs(table.to_numpy()) <= LARGEST_SCORE)
-    return table, tolerance_for(given.dtypes)
+    return table, max(tolerance_for(given.dtypes), carried_tolerance(scores))
+
+
+def carried_tolerance(scores: object) -> float:
+    return getattr(scores, "attrs", {}).get(TOLERANCE_ATTRIBUTE, 0.0)
+
+
+def require_direction(higher_is_better: object) -> None:
+    if not isinstance(higher_is_better, bool | np.bool_):
+        raise InputError(f"higher_is_better must be True or False, not {higher_is_better!r}.")
 
 
 def require_usable(table: pd.DataFrame, usable: ArrayLike) -> None:
@@ -42,6 +53,7 @@ def require_usable(table: pd.DataFrame, usable: ArrayLike) -> None:
 
 def oriented(table: pd.DataFrame, higher_is_better: bool) -> Floats:
     """Return merits: the higher the better, with a gap as a failure below every score."""
+    require_direction(higher_is_better)
     values = table.to_numpy(dtype=np.float64)
     return np.where(np.isnan(values), -np.inf, values if higher_is_better else -values)
 

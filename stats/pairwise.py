@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rankwise._files.errors import InputError
+from rankwise._files.errors import InputError, unknown_name
 from rankwise.stats import ties
 from rankwise.stats.arrays import Floats, Ints
-from rankwise.stats.matrix import as_matrix, observed_means
+from rankwise.stats.matrix import as_matrix, carried_tolerance, observed_means
 from rankwise.stats.omnibus import RankTestResult
 from rankwise.stats.signflip import sign_flip_test
 from rankwise.stats.tails import two_sided_normal
@@ -53,6 +53,7 @@ def wilcoxon(a: ArrayLike, b: ArrayLike, *, relative: bool = False) -> WilcoxonR
             f"but the shapes are {np.shape(a)} and {np.shape(b)}."
         )
     table, tolerance = as_matrix({"a": a, "b": b})
+    tolerance = max(tolerance, carried_tolerance(a), carried_tolerance(b))
     tests = signed_rank_tests(table.to_numpy(), np.array([0]), np.array([1]), tolerance, relative)
     return WilcoxonResult(**tests.drop(columns="mean_advantage").to_dict("records")[0])
 
@@ -67,6 +68,8 @@ def z_test(omnibus: RankTestResult, a: object, b: object) -> ZTestResult:
     4.879
     """
     methods = omnibus.mean_ranks.index
+    for method in {a, b} - set(methods):
+        raise unknown_name("method", method, map(str, methods))
     z, pvalues = z_tests(omnibus, np.array([methods.get_loc(a)]), np.array([methods.get_loc(b)]))
     return ZTestResult(statistic=float(z[0]), pvalue=float(pvalues[0]))
 

@@ -58,4 +58,4 @@ def datasets_needed(comparisons: int, alpha: float) -> int:
 
     Winning all of n gives p = 2 ** (1 - n), which must reach alpha / comparisons.
     """
-    return math.ceil(1 + math.log2(comparisons / alpha))
+    return math.ceil(1 + math.log2(comparisons) - math.log2(alpha))

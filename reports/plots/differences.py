@@ -43,8 +43,10 @@ def plot_differences(result: Comparison, *, ax: Axes | None = None) -> Axes:
                 leads[chosen], heights[chosen], "o", color=colour, markersize=1.5 if many else 3.5,
                 markeredgewidth=0, alpha=0.65, rasterized=many,
             )  # fmt: skip
-        if (finite := leads[np.isfinite(leads)]).size:
-            ax.vlines(np.median(finite), row - 0.36, row + 0.36, color=axes.INK, zorder=3)
+        # Failures count towards the median, which may then have no place on the axis.
+        middle = leads[[(len(leads) - 1) // 2, len(leads) // 2]]
+        if np.isfinite(middle).all():
+            ax.vlines(middle.mean(), row - 0.36, row + 0.36, color=axes.INK, zorder=3)
 
     ax.axvline(0, color=axes.GREY, linewidth=0.8, zorder=0)
     ax.locator_params(axis="x", nbins=6)

@@ -20,6 +20,6 @@ def differences(result: Comparison) -> list[Block]:
     if len(shown) < len(result.pairs):
         caption += " Only neighbours in the ranking are drawn."
     if result.has_failures:
-        caption += " A failure has no size: it is counted as a loss, but not drawn."
+        caption += " A failure has no size: it counts as the largest loss, but is not drawn."
     draw = partial(plot_differences, result)
     return [Figure(name="differences", caption=caption, draw=draw, inches=size_for(list(shown)))]

@@ -1,6 +1,7 @@
 """The scores themselves."""
 
 import math
+from collections.abc import Callable
 
 from rankwise.reports import numbers
 from rankwise.reports.document import Block, Column, Strong, Table, Text
@@ -11,13 +12,12 @@ from rankwise.stats import Comparison
 
 def scores(result: Comparison) -> list[Block]:
     table, spread, n = result.scores.table, result.scores.spread, len(result.datasets)
-    printed = numbers.score_format(result.scores)
+    as_written = numbers.score_format(result.scores, derived=spread is not None)
+    as_derived = numbers.score_format(result.scores, derived=True)
 
     def cell(score: float, is_best: bool, deviation: float = math.nan) -> Text:
-        if math.isnan(score):
-            return "failed"
-        text = Strong(printed(score)) if is_best else printed(score)
-        return text if math.isnan(deviation) else (text, " ± ", printed(deviation))
+        text = _score(as_written, score, is_best)
+        return text if math.isnan(deviation) else (text, " ± ", as_derived(deviation))
 
     layers = [table, result.best_cells, *([] if spread is None else [spread])]
     rows = [
@@ -36,9 +36,8 @@ def scores(result: Comparison) -> list[Block]:
         caption += " (± standard deviation over runs)"
     caption += f". The {words_for(result).best} score in a row is bold, judged before rounding."
     if result.options.scales == "alike":
-        footer.append(
-            ["Average", *map(cell, result.mean_scores[methods], result.best_means[methods])]
-        )
+        means = zip(result.mean_scores[methods], result.best_means[methods], strict=True)
+        footer.append(["Average", *(_score(as_derived, *mean) for mean in means)])
     else:
         caption += " There is no average score, because the data sets are on unlike scales."
     if result.has_failures:
@@ -52,3 +51,9 @@ def scores(result: Comparison) -> list[Block]:
             footer=footer,
         )
     ]
+
+
+def _score(notation: Callable[[float], Text], score: float, is_best: bool) -> Text:
+    if math.isnan(score):
+        return "failed"
+    return Strong(notation(score)) if is_best else notation(score)

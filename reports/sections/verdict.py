@@ -108,8 +108,8 @@ def _limits_of_evidence(result: Comparison) -> list[str]:
             )
         elif (untied := (pairs["wins"] + pairs["losses"]).max()) < needed:
             sentences.append(
-                f"Ties leave too few data sets to show any difference: no two methods differ on "
-                f"more than {untied}, and even a clean sweep would need at least {needed}."
+                f"Ties leave too few data sets to show any difference: no compared pair differs "
+                f"on more than {untied}, and even a clean sweep would need at least {needed}."
             )
     elif result.omnibus.pvalue > result.options.alpha:
         sentences.append("The omnibus test did not reject, so this procedure makes no claim.")
@@ -142,9 +142,8 @@ def _agreement(result: Comparison) -> list[str]:
 
 
 _REASONS = {
-    "only z": "Only z finds a difference for {}: it rests on ranks among all the methods and "
-    "ignores the pairing by data set, and so can claim what the two methods’ own scores do not "
-    "support.",
+    "only z": "Only z finds a difference for {}: it applies a normal approximation to ranks among "
+    "all the methods, and so can claim what the two methods’ own differences do not support.",
     "only wilcoxon": "Only Wilcoxon’s test finds a difference for {}: the lead is consistent from "
     "data set to data set, but small on the scale of the whole table’s ranks, by which z judges.",
     "gate": "Only Wilcoxon’s test finds a difference for {}: the omnibus test did not reject, "

@@ -13,9 +13,10 @@ from rankwise._files.grid import read_grid
 from rankwise._files.text import read_text
 from rankwise.stats.direction import common_direction, direction_of
 from rankwise.stats.reading.cells import tabulate
+from rankwise.stats.reading.impostors import require_real_methods
 from rankwise.stats.reading.layout import find_runs
 from rankwise.stats.reading.options import ReadOptions, check_options
-from rankwise.stats.reading.selection import filter_rows, require_real_methods, select_runs
+from rankwise.stats.reading.selection import filter_rows, select_runs
 from rankwise.stats.reading.sheet import Sheet
 from rankwise.stats.scores import Scores
 

@@ -6,7 +6,7 @@ import pandas as pd
 from rankwise._files.errors import InputError, counted, listed, names, quoted
 from rankwise._files.numbers import parse_numbers
 from rankwise.stats.arrays import Bools, Floats, Ints
-from rankwise.stats.matrix import LARGEST_SCORE, require_usable
+from rankwise.stats.matrix import LARGEST_SCORE, TOLERANCE_ATTRIBUTE, require_usable
 from rankwise.stats.reading.options import ReadOptions
 from rankwise.stats.reading.runs import Runs
 from rankwise.stats.reading.vocabulary import means
@@ -32,7 +32,7 @@ def tabulate(runs: Runs, options: ReadOptions) -> Scores:
 
     values = parse_numbers(runs.cells, place=runs.place, decimal=options.get("decimal"))
     if "status" in runs.labels:
-        values[~runs.labels["status"].matching(lambda name: means(name, "finished"))] = np.nan
+        values[runs.labels["status"].matching(_is_failure)] = np.nan
     cell = runs.dataset.codes * shape[1] + runs.method.codes
     kept, notes = _without_repeats(runs, cell, values, options.get("reruns"))
     runs, cell, values = runs.take(kept), cell[kept], values[kept]
@@ -44,7 +44,7 @@ def tabulate(runs: Runs, options: ReadOptions) -> Scores:
     require_usable(as_table(centre), ~(np.abs(centre.reshape(shape)) > LARGEST_SCORE))
 
     rule = options.get("failed_runs")
-    failed, failure_notes = _failed_cells(runs, cell, observed, counts, shape[1], rule)
+    failed, failure_notes = _failed_cells(runs, cell, observed, counts, rule)
     centre[failed] = spread[failed] = np.nan
     if counts.max() > 1:
         fewest, most = counts[counts > 0].min(), counts.max()
@@ -52,13 +52,24 @@ def tabulate(runs: Runs, options: ReadOptions) -> Scores:
             f"Each score is the {aggregate} of {most if fewest == most else f'{fewest} to {most}'} "
             "runs. The sample size of every test is the number of data sets."
         )
+    table = as_table(centre)
+    table.attrs[TOLERANCE_ATTRIBUTE] = runs.tolerance
     return Scores(
-        table=as_table(centre),
+        table=table,
         spread=as_table(spread) if counts.max() > 1 else None,
         failed=as_table(failed) if failed.any() else None,
         tolerance=runs.tolerance,
         notes=(*runs.notes, *notes, *failure_notes),
     )
+
+
+def _is_failure(status: str) -> bool:
+    if not means(status, "finished") and not means(status, "failed"):
+        raise InputError(
+            f"Cannot tell whether a run with the status {quoted(status)} finished. Write 'ok' or "
+            "'failed' in the status column, or rename that column to have it ignored."
+        )
+    return means(status, "failed")
 
 
 def _without_repeats(
@@ -90,7 +101,7 @@ def _without_repeats(
             f" If a column tells them apart ({names(runs.unused)}), add it to --method-column, "
             "--dataset-column or --run-column."
             if runs.unused
-            else " If they are different methods, data sets or runs, name them apart."
+            else " If they are different runs, name the column that numbers them with --run-column."
         )
         raise InputError(
             f"There are two scores for {runs.place(row)}: {quoted(runs.cells[row])} and "
@@ -125,20 +136,12 @@ def _summarise(cell: Ints, values: Floats, counts: Ints, aggregate: str) -> tupl
 
 
 def _failed_cells(
-    runs: Runs, cell: Ints, observed: Bools, counts: Ints, width: int, rule: str | None
+    runs: Runs, cell: Ints, observed: Bools, counts: Ints, rule: str | None
 ) -> tuple[Bools, list[str]]:
     """Apply the rule for runs without a score. Return the cells that it makes failures."""
     damaged = np.bincount(cell[~observed], minlength=len(counts)) > 0
     if "fold" in runs.labels:
-        # A fold that only the other methods have is a failed run too, though it has no row.
-        fold = runs.labels["fold"]
-
-        def folds_in(group: Ints, size: int) -> Ints:
-            present = pd.unique(group * len(fold.names) + fold.codes)
-            return np.bincount(present // len(fold.names), minlength=size)
-
-        expected = folds_in(cell // width, len(counts) // width).repeat(width)
-        damaged |= (counts > 0) & (folds_in(cell, len(counts)) < expected)
+        damaged |= (counts > 0) & _lacks_folds(runs, cell, len(counts))
     if rule == "worst":
         return damaged, []
     # A cell with no score at all is a gap, which has its own rules.
@@ -156,3 +159,21 @@ def _failed_cells(
             "averages the other runs, and --failed-runs worst ranks such a cell below every score."
         )
     return np.zeros_like(damaged), [f"Left out the failed or absent runs of {where}, as requested."]
+
+
+def _lacks_folds(runs: Runs, cell: Ints, cells: int) -> Bools:
+    """Mark the cells without a fold that other methods have: a failed run that left no row."""
+    fold = runs.labels["fold"]
+
+    def folds_in(group: Ints) -> Ints:
+        codes = pd.factorize(group)[0]
+        present = pd.unique(codes * len(fold.names) + fold.codes)
+        return np.bincount(present // len(fold.names))[codes]
+
+    short = folds_in(cell) < folds_in(runs.dataset.codes)
+    if repeat := runs.labels.get("repeat"):
+        own, all_methods = (
+            g * len(repeat.names) + repeat.codes for g in (cell, runs.dataset.codes)
+        )
+        short |= folds_in(own) < folds_in(all_methods)
+    return np.bincount(cell[short], minlength=cells) > 0

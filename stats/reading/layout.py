@@ -1,159 +1,119 @@
-"""Finding what each column of a sheet is for: the long, the wide and the transposed layout."""
+"""From a sheet in the long, the wide or the transposed layout to one row for each run."""
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 
 from rankwise._files.errors import InputError, names, quoted
+from rankwise._files.numbers import is_number
 from rankwise.stats.direction import direction_of
 from rankwise.stats.reading.labels import Labels
-from rankwise.stats.reading.options import ReadOptions, name_list
+from rankwise.stats.reading.options import ReadOptions
+from rankwise.stats.reading.roles import (
+    NAME_THE_DATASETS,
+    Roles,
+    free_columns,
+    known_roles,
+    name_column,
+    require_no_hidden_method,
+    row_labels,
+    with_dataset_column,
+)
 from rankwise.stats.reading.runs import Runs
 from rankwise.stats.reading.sheet import Sheet
 from rankwise.stats.reading.vocabulary import means
 from rankwise.stats.ties import tolerance_for
 
-Roles = dict[str, list[int]]
-
-_NAME_THE_DATASETS = (
-    "No column names the data sets. Name it with --dataset-column. If these results are from one "
-    "data set, its folds, seeds or metrics cannot stand in for many: add more data sets."
-)
-
 
 def find_runs(sheet: Sheet, options: ReadOptions) -> Runs:
-    roles = _known_roles(sheet, options)
+    roles = known_roles(sheet, options)
     if options.get("methods_in_rows"):
-        if not roles["method"]:
-            roles |= {"method": roles["dataset"] or [_name_column(sheet)]}
-        return _wide(sheet, roles | {"dataset": []}, "dataset", options)
+        methods = roles["method"] or roles["dataset"] or [name_column(sheet)]
+        return _wide(sheet, roles | {"method": methods, "dataset": []}, "dataset", options)
     if roles["method"] and roles["dataset"]:
-        return _long(sheet, roles, options)
-    if roles["method"]:
-        others = [sheet.header[j] for j in _free_columns(sheet, roles)]
+        return _long(sheet, roles, options.get("score"))
+    if roles["method"] and (corner := sheet.header[roles["method"][0]]).endswith(":"):
+        roles |= {"method": [], "dataset": roles["method"]}  # 'Estimators:' heads the row of names
+    elif roles["method"]:
+        others = [sheet.header[j] for j in free_columns(sheet, roles)]
         repeats = len(sheet.labels(roles["method"]).names) < len(sheet.columns[0])
-        if roles["run"] or repeats or any(map(_is_measure, others)):
-            raise InputError(_NAME_THE_DATASETS)
+        measures = any(direction_of(n) is not None or means(n, "plain score") for n in others)
+        if roles["run"] or repeats or measures:
+            raise InputError(NAME_THE_DATASETS)
+        if corner.casefold().endswith("s"):
+            raise InputError(
+                f"{quoted(corner)} could head the names below it or those beside it. If each row "
+                "is a method, pass --methods-in-rows; if each column is, rename it 'dataset'."
+            )
         runs = _wide(sheet, roles, "dataset", options)
         return runs.noting("Read the rows as methods and the columns as data sets.")
     if not roles["dataset"]:
-        sheet, column = _guess_dataset_column(sheet, roles)
-        roles |= {"dataset": [column]}
+        sheet, roles = with_dataset_column(sheet, roles)
+    require_no_hidden_method(sheet, roles, options)
     return _wide(sheet, roles, "method", options)
 
 
-def _known_roles(sheet: Sheet, options: ReadOptions) -> Roles:
-    requested = {
-        "dataset": options.get("dataset_column"),
-        "method": options.get("method_column"),
-        "run": options.get("run_column"),
-    }
-    roles = {
-        role: [sheet.find(name) for name in name_list(given, sheet.header)]
-        for role, given in requested.items()
-    }
-    free = _free_columns(sheet, roles)
-    for role in ("dataset", "method", "run", "metric", "status"):
-        # A method may be called 'Model' or 'Split'; then its column holds scores.
-        roles[role] = roles.get(role) or [
-            j for j in free if means(sheet.header[j], role) and not sheet.holds_fractions(j)
-        ]
-    roles["fold"] = [j for j in roles["run"] if means(sheet.header[j], "fold")]
-    return roles
-
-
-def _free_columns(sheet: Sheet, roles: Roles) -> list[int]:
-    """Return the columns without a role, leaving out a leading index."""
-    taken = {j for columns in roles.values() for j in columns}
-    return [
-        j
-        for j, name in enumerate(sheet.header)
-        if j not in taken and not (j <= 1 and means(name, "row name") and _is_index(sheet, j))
-    ]
-
-
-def _is_index(sheet: Sheet, column: int) -> bool:
-    if column == 1 and sheet.header[1] != "Unnamed: 0":
-        return False
-    return sheet.holds_numbers(column) and not sheet.holds_fractions(column)
-
-
-def _name_column(sheet: Sheet) -> int:
-    """Return the first column, or the text after it if the first only counts the rows."""
-    for j in range(min(3, len(sheet.header))):
-        if not sheet.holds_numbers(j):
-            return j
-        if not means(sheet.header[j], "row name"):
-            break
-    return 0
-
-
-def _guess_dataset_column(sheet: Sheet, roles: Roles) -> tuple[Sheet, int]:
-    column = _name_column(sheet)
-    name = sheet.header[column]
-    if not sheet.holds_numbers(column) and column not in roles["run"]:
-        return sheet, column
-    if roles["run"]:
-        raise InputError(_NAME_THE_DATASETS)
-    if means(name, "row name"):
-        return sheet, column
-    if not sheet.holds_fractions(column):
-        raise InputError(
-            f"The first column, {quoted(name)}, could number the data sets or hold a method's "
-            f"scores. Pass --dataset-column {quoted(name)}, or add a 'dataset' column before it."
-        )
-    numbers = np.arange(1, len(sheet.columns[0]) + 1)
-    note = "No column names the data sets, so each row is taken as one, numbered from 1."
-    numbered = Sheet([*sheet.header, "dataset"], [*sheet.columns, numbers], (*sheet.notes, note))
-    return numbered, len(sheet.header)
-
-
-def _is_measure(name: str) -> bool:
-    return direction_of(name) is not None or means(name, "plain score")
-
-
-def _row_labels(sheet: Sheet, roles: Roles) -> dict[str, Labels]:
-    return {role: sheet.labels(columns) for role, columns in roles.items() if columns}
-
-
-def _long(sheet: Sheet, roles: Roles, options: ReadOptions) -> Runs:
-    labels = _row_labels(sheet, roles)
-    free = _free_columns(sheet, roles)
-    score = options.get("score")
-    if score is not None and not ("metric" in labels and score in labels["metric"].names):
-        column = sheet.find(score)
-    else:
-        candidates = [j for j in free if sheet.holds_numbers(j)] or free
-        if len(candidates) != 1:
-            found = names(sheet.header[j] for j in candidates) or "none"
-            raise InputError(
-                f"Cannot tell which column is the score (candidates: {found}). "
-                "A long table needs one; name it with --score."
-            )
+def _long(sheet: Sheet, roles: Roles, score: str | None) -> Runs:
+    labels = row_labels(sheet, roles)
+    free = free_columns(sheet, roles)
+    candidates = [j for j in free if sheet.holds_numbers(j)] or free
+    names_a_metric = "metric" in labels and score in labels["metric"].names
+    if score is not None and (not names_a_metric or score in sheet.header):
+        column, names_a_metric = sheet.find(score), False
+    elif len(candidates) == 1:
         column = candidates[0]
+    else:
+        found = names(sheet.header[j] for j in candidates) or "none"
+        hint = ", and choose the metric with --where" if "metric" in labels else ""
+        raise InputError(
+            f"Cannot tell which column is the score (candidates: {found}). A long table needs "
+            f"one; name it with --score{hint}."
+        )
     name = sheet.header[column]
-    runs = Runs(
+    anonymous = means(name, "plain score") or means(name, "average")
+    unused = [j for j in free if j != column]
+    only_score = len(candidates) == 1 and direction_of(name) is None
+    if not (anonymous or names_a_metric or only_score):
+        # Any metric column then describes some other column than this one.
+        labels.pop("metric", None)
+        unused += roles["metric"]
+    return Runs(
         labels=labels,
         cells=sheet.columns[column],
         tolerance=tolerance_for([sheet.columns[column].dtype]),
-        measure=None if means(name, "plain score") else name,
-        unused=tuple(sheet.header[j] for j in free if j != column),
+        measure=None if anonymous else name,
+        unused=tuple(sheet.header[j] for j in unused),
         notes=sheet.notes,
     )
-    if "metric" in labels and _is_measure(name) and not means(name, "plain score"):
-        # The metric column describes some other column than this one.
-        return replace(runs, labels={role: labels[role] for role in labels if role != "metric"})
-    return runs
 
 
 def _wide(sheet: Sheet, roles: Roles, across: str, options: ReadOptions) -> Runs:
     """Stack the score columns, whose names are the labels for the role `across`."""
-    free, notes = _free_columns(sheet, roles), sheet.notes
+    free, notes = free_columns(sheet, roles), sheet.notes
     remarks = [j for j in free if means(sheet.header[j], "remark") and not sheet.holds_numbers(j)]
     if remarks:
         free = [j for j in free if j not in remarks]
         notes += (f"Set aside as remarks: {names(sheet.header[j] for j in remarks)}.",)
+    _require_score_columns(sheet, free, across)
+    if across == "method":
+        _require_not_long(sheet, free, options)
+
+    columns = [sheet.columns[j] for j in free]
+    numeric = all(column.dtype.kind in "fiub" for column in columns)
+    n, k = len(columns[0]), len(columns)
+    rows = np.repeat(np.arange(n), k)
+    labels = {role: column.take(rows) for role, column in row_labels(sheet, roles).items()}
+    return Runs(
+        labels=labels | {across: Labels(np.tile(np.arange(k), n), [sheet.header[j] for j in free])},
+        cells=np.column_stack([c if numeric else c.astype(object) for c in columns]).ravel(),
+        tolerance=tolerance_for(column.dtype for column in columns),
+        measure=options.get("score"),
+        unused=(),
+        notes=notes,
+    )
+
+
+def _require_score_columns(sheet: Sheet, free: list[int], across: str) -> None:
     header = [sheet.header[j] for j in free]
     if not header:
         raise InputError(
@@ -173,23 +133,20 @@ def _wide(sheet: Sheet, roles: Roles, across: str, options: ReadOptions) -> Runs
             f"More than one column is called {names(repeated)}. Give each {across} its own name, "
             "or remove the copy."
         )
-    score = options.get("score")
-    if across == "method" and (score in header or any(means(n, "plain score") for n in header)):
-        raise InputError(
-            f"The columns {names(sheet.header)} look like a long table, but none is known to "
-            "name the methods. Name it with --method-column."
-        )
 
-    columns = [sheet.columns[j] for j in free]
-    numeric = all(column.dtype.kind in "fiub" for column in columns)
-    n, k = len(columns[0]), len(columns)
-    rows = np.repeat(np.arange(n), k)
-    labels = {role: column.take(rows) for role, column in _row_labels(sheet, roles).items()}
-    return Runs(
-        labels=labels | {across: Labels(np.tile(np.arange(k), n), header)},
-        cells=np.column_stack([c if numeric else c.astype(object) for c in columns]).ravel(),
-        tolerance=tolerance_for(column.dtype for column in columns),
-        measure=score,
-        unused=(),
-        notes=notes,
-    )
+
+def _require_not_long(sheet: Sheet, free: list[int], options: ReadOptions) -> None:
+    header = [sheet.header[j] for j in free]
+    if options.get("score") in header or any(means(name, "plain score") for name in header):
+        raise InputError(
+            f"The columns {names(filter(None, sheet.header))} look like a long table, but none is "
+            "known to name the methods. Name it with --method-column."
+        )
+    for j in [] if options.get("only") or options.get("exclude") else free:
+        sample = sheet.sample(j)
+        if len(sample) > 2 and not any(map(is_number, sample)):
+            raise InputError(
+                f"The column {quoted(sheet.header[j])} holds text such as {quoted(sample[0])}, not "
+                "scores. If it names the methods, pass it as --method-column; otherwise leave it "
+                "out with --exclude."
+            )

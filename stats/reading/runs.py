@@ -12,7 +12,10 @@ from rankwise.stats.reading.labels import Labels
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Runs:
-    """`labels` has "dataset" and "method", and may have "run", "fold", "metric" and "status"."""
+    """`labels` has "dataset" and "method", and may have "metric", "status" and "run".
+
+    "fold" and "repeat" are the parts of a run's name that do and do not number a fold.
+    """
 
     labels: dict[str, Labels]
     cells: NDArray[Any]

@@ -41,21 +41,6 @@ def select_runs(runs: Runs, options: ReadOptions) -> Runs:
     return runs
 
 
-def require_real_methods(table: pd.DataFrame) -> None:
-    """Refuse a column that is probably a summary or a description, and not a method."""
-    for name in table.columns:
-        if not (means(name, "summary") or means(name, "description")):
-            continue
-        column, others = table[name], table.drop(columns=name)
-        outside = (column < others.min(axis=1)) | (column > others.max(axis=1))
-        # No average lies outside the other scores, but the baseline that predicts the mean may.
-        if not (means(name, "average") and outside.any()):
-            raise InputError(
-                f"{quoted(name)} looks like a summary or a description, not a method. Leave it "
-                f"out with --exclude {quoted(name)}, or list the methods with --only."
-            )
-
-
 def _require_clear_names(runs: Runs, role: str, noun: str) -> None:
     labels = runs.labels[role]
     if "" in labels.names:
@@ -86,7 +71,10 @@ def _chosen_methods(runs: Runs, options: ReadOptions) -> Runs:
     if not left_out:
         return runs
     kept = runs.take(~runs.method.matching(left_out.__contains__))
-    return kept.noting(f"Left out {names(left_out)}, as requested.")
+    kept = kept.noting(f"Left out {names(left_out)}, as requested.")
+    if lost := sorted(set(runs.dataset.names) - set(kept.dataset.names)):
+        return kept.noting(f"No remaining method has a row for {names(lost)}.")
+    return kept
 
 
 def _without_summaries(runs: Runs, role: str) -> Runs:
@@ -109,6 +97,6 @@ def _one_metric_per_dataset(runs: Runs, score: str | None) -> Runs:
     if counts.max() > 1:
         raise InputError(
             f"Data set {quoted(runs.dataset.names[counts.argmax()])} has scores for several "
-            f"metrics. Choose one of {names(filter(None, metric.names))} with --score."
+            f"metrics. Choose one of {names(filter(None, metric.names))} with --score or --where."
         )
     return runs

@@ -36,7 +36,7 @@ class Sheet:
         columns = [*levels, *(column for _, column in frame.items())]
         return cls(
             [clean_name(name) for name in (*header, *frame.columns)],
-            [column.to_numpy() for column in columns],
+            [_cells(column.to_numpy()) for column in columns],
         )
 
     @classmethod
@@ -57,10 +57,10 @@ class Sheet:
 
         aside = np.arange(len(cells)) < top
         if len(header) > 1:
-            # A phrase alone on its row is a remark; a single word may be a data set with gaps.
+            # A sentence alone on its row is a remark; a few words may be a data set with gaps.
             for row in np.flatnonzero(filled.sum(axis=1) == 1):
                 text = str(cells[row, filled[row].argmax()]).strip()
-                aside[row] |= " " in text or text.startswith("#")
+                aside[row] |= text.count(" ") > 3 or ": " in text or text.startswith(("#", "*"))
         remarks = [" ".join(filter(None, row)) for row in cells[aside]]
         # Files that were joined end to end repeat their header.
         body = ~aside & (cells != cells[top]).any(axis=1)
@@ -88,20 +88,28 @@ class Sheet:
 
     def holds_numbers(self, column: int) -> bool:
         """Judge by the majority, so that a typo does not disguise a column of scores."""
-        sample = self._sample(column)
+        sample = self.sample(column)
         return 2 * sum(map(is_number, sample)) >= len(sample) > 0
 
     def holds_fractions(self, column: int) -> bool:
         """Say whether the column looks like measurements, not like names or counters."""
         return self.holds_numbers(column) and any(
             is_number(cell) and not cell.removesuffix(".0").isdigit()
-            for cell in self._sample(column)
+            for cell in self.sample(column)
         )
 
-    def _sample(self, column: int) -> list[str]:
+    def sample(self, column: int) -> list[str]:
+        """Return cells from all along the column, without the gaps."""
         cells = self.columns[column]
         spaced = cells[:: max(1, len(cells) // _SAMPLE_ROWS)].tolist()
         return [str(cell).strip() for cell in spaced if not is_gap(cell)]
+
+
+def _cells(column: NDArray[Any]) -> NDArray[Any]:
+    """Take durations as seconds and dates as text. As floats, a missing one would be -9e18."""
+    if column.dtype.kind == "m":
+        return column / np.timedelta64(1, "s")
+    return column.astype(str).astype(object) if column.dtype.kind == "M" else column
 
 
 def _header_row(filled: Bools) -> int:

@@ -44,6 +44,7 @@ def test_json_is_alone_on_standard_output_and_equals_the_reports(tmp_path):
         ("dataset,RF\niris,0.9\necoli,0.7\n", [], ["'RF'", "two or more"]),
         ("", [], ["empty", "header"]),
         (None, [], ["results.csv", "No such file"]),
+        (GOOD, ["--higher-is-better", "--lower-is-better"], ["not both"]),
         (GOOD, ["--alpha", "5"], ["alpha", "0.05"]),
         (GOOD, ["--only", "RF,kNN"], ["'kNN'", "'RF' and 'SVM'"]),
         (GOOD, ["--where", "dataset"], ["COLUMN=VALUE"]),

@@ -117,6 +117,12 @@ def test_failed_fits_are_recorded_and_give_status_1(data, tmp_path, monkeypatch)
     assert rankwise("report", out, "--failed-runs", "worst", "-o", out).exit_code == 0
 
 
+def test_an_edited_report_stops_a_study_before_it_starts(data, tmp_path):
+    (tmp_path / "report.tex").write_text("mine")
+    assert rankwise("run", data, "--methods", "1nn,lvq3", "-o", tmp_path).exit_code == 2
+    assert not (tmp_path / "results.csv").exists()
+
+
 def test_one_direction_is_not_applied_to_all_of_a_studys_measures(data, tmp_path):
     run_study(data, "1nn,lvq3", output=tmp_path / "out")
     assert rankwise("compare", tmp_path / "out", "--higher-is-better").exit_code == 2

@@ -106,6 +106,17 @@ def test_scores_keep_their_digits(scores, printed):
     assert [plain(notation(score)) for score in scores] == printed
 
 
+def test_averages_of_coarse_scores_get_more_digits():
+    scores = Report(compare(table(A=[0.8, 0.7, 0.8], B=0.8))).table("scores")
+    assert [plain(row[1]) for row in (scores.rows[0], scores.footer[0])] == ["0.8", "0.767"]
+
+
+def test_failures_count_towards_the_drawn_median():
+    result = compare(table(A=[np.nan, np.nan, 9, 9, 9], B=[1, 1, 8, 7, 6]), missing="worst")
+    (stroke,) = plot_differences(result, ax=Figure().subplots()).collections
+    assert stroke.get_segments()[0][0, 0] == 1
+
+
 def test_several_measures():
     report = Report({"Accuracy": random_result(0), "Time": random_result(1)})
     assert plain(report.table("scores", measure="Time").caption).startswith("Time on each")

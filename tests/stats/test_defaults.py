@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import arrays
 
 from rankwise.reports import Report
 from rankwise.reports.document import plain
-from rankwise.stats import InputError, aligned_ranks, compare, load_example, read_results
+from rankwise.stats import InputError, aligned_ranks, compare, load_example, read_results, wilcoxon
 from support import pair_of, sentences, table
 
 STEPS = np.arange(1, 13) / 100
@@ -123,7 +123,10 @@ class Test5RoundingNoiseSplitsNoTie:
         a = np.array([0.83, 0.66, 0.35, 0.58, 0.91, 0.14, 0.47, 0.72])
         b = np.array([0.81, 0.68, 0.33, 0.56, 0.89, 0.12, 0.45, 0.70])
         assert len(set(np.abs(a - b))) > 1
-        pair = compare(table(A=a, B=b).astype(dtype)).pairs.iloc[0]
+        result = compare(table(A=a, B=b).astype(dtype))
+        pair, scores = result.pairs.iloc[0], result.scores.table
+        assert wilcoxon(scores["A"], scores["B"]).r_minus == 4.5
+        assert aligned_ranks(scores).stack().nunique() == 2
         assert pair["r_minus"] == 4.5
         assert pair["pvalue"] == pytest.approx(scipy.stats.binomtest(1, 8).pvalue)
 
@@ -183,6 +186,7 @@ class Test7Direction:
             *(("error", False), ("Test Accuracy", True), ("neg_mean_squared_error", True)),
             *(("f1_macro", True), ("time (s)", False), ("error_analysis", None)),
             *(("accuracy_drop", None), ("fitness", None), ("results", None)),
+            *(("recall_neg", None), ("-RMSE", True)),
         ],
     )
     def test_from_a_whole_stem_only(self, tmp_path, stem, direction):

@@ -72,6 +72,9 @@ def test_wilcoxon_pairs_series_by_label():
     [
         (lambda: stats.holm([0.1, np.nan]), "between 0 and 1"),
         (lambda: stats.wilcoxon([1, 2], [1]), "shapes"),
+        (lambda: stats.compare(np.eye(3), higher_is_better="lower"), "True or False"),
+        (lambda: stats.friedman(np.eye(3), higher_is_better=None), "True or False"),
+        (lambda: stats.z_test(stats.friedman(np.eye(3)), 0, "Z"), "'Z'"),
         (lambda: stats.friedman([[1, np.nan]]), "nan"),
         (lambda: stats.friedman([[1, np.inf]]), "inf"),
         (lambda: stats.aligned_ranks([1, 2, 3]), "two or more methods"),

@@ -62,6 +62,10 @@ def test_a_file_as_people_save_it(read, layout, spelling):
     assert read(SPELLINGS[spelling](layout)).table.to_dict() == SCORES
 
 
+def test_a_data_set_without_scores_is_no_remark(read):
+    assert "breast cancer" in read(CLEAN + "breast cancer,,\n").table.index
+
+
 def test_compressed(read):
     assert read(gzip.compress(CLEAN.encode()), "results.csv.gz").table.to_dict() == SCORES
 
@@ -93,11 +97,48 @@ def test_a_table_without_names_loses_no_method(read):
     assert read_results(pd.DataFrame({"A": [1, 2], "B": [3, 4]})).table.shape == (2, 2)
 
 
-@pytest.mark.parametrize("name", ["AVERAGE", "Avg.", "Mean rank", "Average (all)", "Std. dev."])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("AVERAGE", "Avg.", "Mean rank", "Average (all)", "Std. dev.", "All", "Grand Total"),
+        *("Friedman rank", "No. of wins", "Mean±SD", "mean_auc", "W/T/L", "p-value"),
+    ],
+)
 def test_a_footer_is_no_data_set(read, name):
     scores = read(f"{CLEAN}{name},0.8,0.3\n")
     assert scores.table.to_dict() == SCORES
     assert name in scores.notes[0]
+
+
+@pytest.mark.parametrize("name", ["ALL", "wine", "mean_shift", "Total Text", "rank-1m"])
+def test_a_data_set_is_no_footer(read, name):
+    assert name in read(f"{CLEAN}{name},0.8,0.3\n").table.index
+
+
+@pytest.mark.parametrize(
+    ("column", "ids"), [("task_id", [31, 7]), ("id", [31, 7]), ("problem", [1.1, 1.2])]
+)
+def test_numbers_that_name_data_sets_are_no_method(column, ids):
+    table = read_results(pd.DataFrame({column: ids, "A": [0.1, 0.2], "B": [0.3, 0.4]})).table
+    assert (list(table), list(table.index)) == (["A", "B"], list(map(str, ids)))
+
+
+def test_sizes_before_the_scores_are_no_method():
+    with pytest.raises(InputError, match="--exclude 'Umfang'"):
+        read_results(pd.DataFrame({"Umfang": [150, 768], "A": [0.1, 0.2], "B": [0.3, 0.4]}))
+
+
+def test_durations_are_seconds_and_a_missing_one_is_a_gap():
+    times = pd.to_timedelta([90, None], unit="s")
+    table = read_results(pd.DataFrame({"dataset": "x", "method": ["A", "B"], "time": times})).table
+    assert table.loc["x"].tolist() == pytest.approx([90, np.nan], nan_ok=True)
+
+
+def test_a_metric_column_describes_only_the_main_score(read):
+    content = "task,model,result,metric,effort\nx,A,0.9,auc,1\nx,B,0.8,auc,90\n"
+    main, other = (read(content, score=score) for score in ("result", "effort"))
+    assert (main.measure, main.higher_is_better) == ("auc", True)
+    assert (other.measure, other.higher_is_better) == ("effort", None)
 
 
 def test_a_method_may_be_called_mean_or_model(read):
@@ -145,6 +186,7 @@ def test_numbers(read, cells, options, values):
         ("data,model,lr,f1\nx,A,1,0.5\nx,A,2,0.7", {"method_column": "model,lr"}, [0.5, 0.7]),
         ("data,metric,A,B\nx,acc,1,2\nx,time,3,4", {"score": "time"}, [3, 4]),
         ("data,model,state,f1\nx,A,finished,0.5\nx,B,crashed,0.2", {}, [0.5, np.nan]),
+        ("data,seed,cv,A,B\nx,42,1,1,2\nx,42,2,3,4", {"run_column": "cv"}, [2, 3]),
         ("name,x\nA,1\nB,2", {"methods_in_rows": True}, [1, 2]),
     ],
 )
@@ -172,6 +214,20 @@ def test_from_runs_to_cells(read, content, options, cells):
         ("dataset,method,metric,value\nx,A,acc,1\nx,A,f1,2\n", "'acc' and 'f1' with --score"),
         (RUNS, "failed or are absent for 'B' on 'x'"),
         ("dataset,A,B\n", "no scores"),
+        ("Methods,p,q\nr,1,2\ns,3,4\n", "--methods-in-rows"),
+        ("dataset;A;B\nx;80.012;75,12\ny;81.123;70.456\n", "one decimal mark"),
+        ("dataset,split,A,B\nx,train,1,2\nx,test,3,4\n", "--where 'split=test'"),
+        ("dataset,A,B,A_sd,B_sd\nx,1,2,3,4\n", "--exclude 'A_sd,B_sd'"),
+        ("dataset,#Ex.,A,B\nx,1,2,3\n", "--exclude '#Ex.'"),
+        ("dataset,A,REP,C\nx,1,2,3\ny,4,5,6\n", "'REP' could number the runs"),
+        ("dataset,setup,f1\nx,A,1\nx,B,2\ny,A,3\n", "'setup'.*--method-column"),
+        ("dataset,method,status,f1\nx,A,pink,1\n", "status 'pink'"),
+        ("dataset,method,seed,run_id,f1\nx,A,1,aa,1\nx,A,1,bb,2\n", "two scores"),
+        ("task,seed,fold,A,B\nx,1,1,1,2\nx,1,2,1,2\nx,2,1,1,2\nx,2,2,1,\n", "'B' on 'x'"),
+        (
+            "task,model,seed,fold,f1\nx,A,1,1,5\nx,A,1,2,5\nx,A,2,1,5\nx,B,2,1,5\nx,B,2,2,5\n",
+            "absent for 'A' on 'x'",
+        ),
         ("dataset,A,B\niris,1,2\nIris,3,4\n", "'iris' and 'Iris' differ only in letter case"),
         (b"PK\x03\x04\x00\x00\x00\x08\x00", "not a text file"),
     ],
