@@ -22,6 +22,7 @@ lint: $(VENV)/has-lint
 
 benchmark: $(VENV)/has-peers
 	$(BIN)/python benchmarks/whole_process.py
+	$(BIN)/python benchmarks/in_process.py
 	$(BIN)/python benchmarks/limits.py
 
 $(VENV)/has-base: pyproject.toml

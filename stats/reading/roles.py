@@ -37,6 +37,8 @@ def known_roles(sheet: Sheet, options: ReadOptions) -> Roles:
     for role in ("dataset", "method", "run", "metric", "status"):
         if role == "run" or not roles.get(role):
             found = [j for j in labelling if means(sheet.header[j], role)]
+            if role in ("metric", "status"):
+                found = [j for j in found if not sheet.holds_numbers(j)]
             roles[role] = roles.get(role, []) + found
             if role in ("dataset", "run"):
                 _require_one_part(sheet, found)

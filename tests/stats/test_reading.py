@@ -141,6 +141,10 @@ def test_a_metric_column_describes_only_the_main_score(read):
     assert (other.measure, other.higher_is_better) == ("effort", None)
 
 
+def test_whole_scores_do_not_make_a_method_a_metric_column(read):
+    assert list(read("dataset,Measure,State\nx,72,80\ny,74,81").table) == ["Measure", "State"]
+
+
 def test_a_method_may_be_called_mean_or_model(read):
     assert list(read("dataset,Mean,Model,B\nx,0.1,0.5,0.6\ny,0.2,0.3,0.1").table) == [
         *("Mean", "Model", "B")
