@@ -47,7 +47,7 @@ def plot_ranks(result: Comparison, *, ax: Axes | None = None) -> Axes:
     steps = MaxNLocator(9, integer=True).tick_values(1, k)
     ax.set_xticks([1, *(tick for tick in steps if 1 < tick <= k)])
     ax.spines["bottom"].set_bounds(1, k)
-    ax.set_xlabel(f"Average rank (1 is the {words_for(result).best} score)")
+    ax.set_xlabel(f"Average Friedman rank (1 is the {words_for(result).best} score)")
     return ax
 
 

@@ -11,6 +11,8 @@ from rankwise.reports.render.latex_text import is_settable, text_latex
 # Widths are in em of the table's font. These are our own document's line, in each font.
 _LINES = {"footnotesize": 57.0, "scriptsize": 61.0}
 _GAP = 0.8
+# A table of this many rows moves to the next page instead of breaking.
+_KEPT_TOGETHER = 12
 _WIDEST_TEXT = (30.0, 14.0, 10.0, 7.0)
 
 
@@ -93,7 +95,7 @@ def _longtable(table: Table, fit: _Fit, part: list[int]) -> str:
             text_latex(cells[j], int(widths[j] * 1.3)) if wrapped[j] else text_latex(cells[j])
             for j in part
         )
-        return " & ".join(texts) + r" \\"
+        return " & ".join(texts) + (r" \\*" if len(table.rows) <= _KEPT_TOGETHER else r" \\")
 
     head = [
         r"\toprule",

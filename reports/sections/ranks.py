@@ -69,7 +69,10 @@ def _diagram(result: Comparison) -> Figure:
             marks += "A bar joins methods of which no two differ significantly. "
         if groups.links:
             marks += "A dashed arc joins just two that do not differ significantly. "
-        marks += f"All {'other pairs' if marks else 'pairs'} differ significantly"
+        if result.pairs["better"].isna().all():
+            marks += "No pair does"
+        else:
+            marks += f"All {'other pairs' if marks else 'pairs'} differ significantly"
     return Figure(
         name="ranks",
         caption=f"Average Friedman ranks by {measure_of(result)} on {len(result.datasets):,} data "

@@ -69,7 +69,7 @@ def _claim(result: Comparison, subject: str, pairs: pd.DataFrame, *, wins: bool)
     words = words_for(result)
     is_first = pairs["method_a"] == subject
     others = pairs["method_b"].where(is_first, pairs["method_a"])
-    everyone = len(others) == len(result.methods) - 1 > 1
+    everyone = len(others) == len(result.methods) - 1 > 2
     rivals = f"all {len(others)} other methods" if everyone else listed(others.tolist())
     standing = words.better if wins else words.worse
     sentence = f"{subject} {words.verb} significantly {standing} than {rivals}"
