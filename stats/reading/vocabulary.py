@@ -31,12 +31,13 @@ _PATTERNS = {
     "|classes|size|dim|dimensions?)|n|ntrain|ntest|id|ir|year|epochs?|iter|iterations?|steps?"
     "|diff|difference|delta|improvement|.+(std|stdev|stddev)",
     "spread": "sd|se|sem|var|ci|err",
-    # These two match the single words of a summary's name.
-    "summary word": "(average|avg|av|mean|median|geomean|total|sum|std|stdev|stddev|sd|deviation"
-    "|variance|min|max|minimum|maximum|best|rank|ranking|pvalue|wins|wtl|overall|count|promedio"
-    "|mittelwert|durchschnitt|moyenne)s?",
+    # These two match the single words of a summary's name, which may be run together: 'AvgRank'.
+    "summary word": "(overall|total)?(average|avg|av|mean|median|geomean|geometricmean|total|sum"
+    "|std|stdev|stddev|sd|(standard)?deviation|variance|min|max|minimum|maximum|best|rank|ranking"
+    "|pvalue|win|ties|losses|wtl|wintieloss|overall|count|promedio|mittelwert|durchschnitt"
+    "|moyenne)s?(friedman|aligned)?(rank|ranking|acc|accuracy|error|score)?s?",
     "filler word": "grand|of|no|number|friedman|aligned|arithmetic|geometric|harmonic|weighted"
-    "|macro|micro|standard|dev|all|data|sets|datasets|score|value|ties|losses",
+    "|macro|micro|standard|dev|all|data|sets|datasets|score|value",
 }
 _COMPILED = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
 

@@ -102,6 +102,7 @@ def test_a_table_without_names_loses_no_method(read):
     [
         *("AVERAGE", "Avg.", "Mean rank", "Average (all)", "Std. dev.", "All", "Grand Total"),
         *("Friedman rank", "No. of wins", "Mean±SD", "mean_auc", "W/T/L", "p-value"),
+        *("Wins", "Ties", "Losses", "Win/Tie/Loss", "AvgRank", "MeanAccuracy", "GeometricMean"),
     ],
 )
 def test_a_footer_is_no_data_set(read, name):
