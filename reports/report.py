@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -68,8 +69,11 @@ class Report:
             else result
             for name, result in given.items()
         }
-        self._parts = {name: sections_for(result) for name, result in self.results.items()}
         self._title = title
+
+    @cached_property
+    def _parts(self) -> dict[str, list[Section]]:
+        return {name: sections_for(result) for name, result in self.results.items()}
 
     def table(self, name: str, *, measure: str | None = None) -> Table:
         """Return the table "ranks", "holm" or "scores"."""
@@ -96,16 +100,16 @@ class Report:
             }
         document = make_document(self.results, parts, self._title)
         files: dict[str, str | bytes] = {}
-        pictures = {}
+        tables, pictures = {}, {}
         for block in blocks_of(document.sections):
             if isinstance(block, Table):
-                files[f"tables/{block.name}.tex"] = block.to_latex()
+                files[f"tables/{block.name}.tex"] = tables[block.name] = block.to_latex()
             elif isinstance(block, Figure):
                 images = figure_files(block)
                 files |= {f"figures/{block.name}.{kind}": data for kind, data in images.items()}
                 pictures[block.name] = images["svg"]
         files["report.html"] = document_html(document, pictures)
-        files["report.tex"] = document_latex(document)
+        files["report.tex"] = document_latex(document, tables)
         files["comparison.json"] = to_json(self.results.values()) + "\n"
         write_files(Path(folder), files, owner=OWNER)
         return Path(folder, "report.html")

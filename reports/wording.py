@@ -1,5 +1,6 @@
 """Words that depend on the comparison."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rankwise.stats import Comparison
@@ -34,6 +35,10 @@ def deciding_test(result: Comparison) -> str:
     """Name the test behind the verdicts, its adjustment and its level."""
     test = "Wilcoxon signed-rank test" if result.options.decide_by == "wilcoxon" else z_name(result)
     return f"two-sided {test} with Holm’s adjustment, α = {result.options.alpha:g}"
+
+
+def win_tie_loss(pair: Mapping[str, object]) -> str:
+    return f"{pair['wins']}/{pair['ties']}/{pair['losses']}"
 
 
 def capitalised(text: str) -> str:

@@ -1,6 +1,7 @@
 """IPADE: iterative prototype adjustment by differential evolution."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rankwise._files.errors import require_choice
 from rankwise.reducers.base import Reducer, Seed, count_parameter, generator_from, share_parameter
@@ -95,10 +96,12 @@ class IPADE(Reducer):
         donors = Donors(X, np.argsort(y, kind="stable"), np.cumsum([0, *sizes], dtype=np.int64))
         members = np.split(donors.members, donors.starts[1:-1])
 
-        def right_rows(prototypes: Floats, labels: Ints) -> Ints:
+        def right_rows(prototypes: Floats, labels: Ints) -> NDArray[np.bool_]:
             return labels[nearest(snap(space, prototypes), X)] == y
 
-        def optimised(prototypes: Floats, labels: Ints, right: Ints) -> tuple[Floats, int]:
+        def optimised(
+            prototypes: Floats, labels: Ints, right: NDArray[np.bool_]
+        ) -> tuple[Floats, int]:
             scorer = make_scorer(X, y, order=np.argsort(right, kind="stable"))
             return optimise(Problem(donors, space, scorer, labels), prototypes, schedule, rng)
 
@@ -106,8 +109,8 @@ class IPADE(Reducer):
         centroids = np.array([X[rows].mean(axis=0) for rows in members]).clip(space.low, space.high)
         prototypes, errors = optimised(centroids, labels, right_rows(centroids, labels))
         is_open = sizes > 1
+        right = right_rows(prototypes, labels)
         while True:
-            right = right_rows(prototypes, labels)
             recall = np.bincount(y, weights=right) / sizes
             is_open &= recall < 1
             if not is_open.any():
@@ -118,5 +121,6 @@ class IPADE(Reducer):
             grown, grown_errors = optimised(np.vstack([prototypes, X[added]]), grown_labels, right)
             if grown_errors < errors:
                 prototypes, labels, errors = grown, grown_labels, grown_errors
+                right = right_rows(prototypes, labels)
             else:
                 is_open[target] = False

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rankwise.reports.plots import axes
-from rankwise.reports.wording import measure_of
+from rankwise.reports.wording import measure_of, win_tie_loss
 from rankwise.stats import Comparison
 
 if TYPE_CHECKING:
@@ -31,10 +31,8 @@ def plot_differences(result: Comparison, *, ax: Axes | None = None) -> Axes:
     pairs = default_pairs(result)
     ax = axes.new_axes(axes.size_for(list(pairs))) if ax is None else ax
     many = len(pairs) * len(result.datasets) > _MOST_VECTOR_POINTS
-    counts = []
     for row, pair in enumerate(pairs.values()):
         leads = np.sort(result.advantages(*pair).to_numpy())
-        counts.append(f"{(leads > 0).sum()}/{(leads == 0).sum()}/{(leads < 0).sum()}")
         # An even spread that needs no random numbers, so the picture is always the same.
         heights = row + 0.5 * (np.arange(1, len(leads) + 1) * _GOLDEN_STEP % 1 - 0.5)
         for sign, colour in ((1, axes.BLUE), (0, axes.GREY), (-1, axes.VERMILION)):
@@ -51,6 +49,8 @@ def plot_differences(result: Comparison, *, ax: Axes | None = None) -> Axes:
     ax.axvline(0, color=axes.GREY, linewidth=0.8, zorder=0)
     ax.locator_params(axis="x", nbins=6)
     axes.label_rows(ax, list(pairs))
+    drawn = result.pairs.set_index(["method_a", "method_b"]).loc[list(pairs.values())]
+    counts = [win_tie_loss(pair) for pair in drawn.to_dict("records")]
     side = ax.secondary_yaxis("right")
     side.set_yticks(range(len(pairs)), counts, size="small")
     side.tick_params(length=0)

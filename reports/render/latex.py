@@ -1,7 +1,8 @@
 """The document as LaTeX for pdflatex, with only the packages of a basic installation."""
 
+from collections.abc import Mapping
+
 from rankwise.reports.document import Block, Bullets, Document, Figure, Paragraph, Section, Table
-from rankwise.reports.render.latex_table import table_latex
 from rankwise.reports.render.latex_text import text_latex
 
 _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
@@ -16,23 +17,25 @@ _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 """
 
 
-def document_latex(document: Document) -> str:
-    """Figures are included from figures/NAME.pdf beside the document."""
+def document_latex(document: Document, tables: Mapping[str, str]) -> str:
+    """`tables` holds each table's LaTeX, by name. Figures are included from figures/NAME.pdf."""
     parts = [
         _PREAMBLE + r"\begin{document}",
         rf"{{\LARGE\bfseries\raggedright {text_latex(document.title)}\par}}",
         text_latex(document.subtitle),
-        *(_block(section, depth=0) for section in document.sections),
+        *(_block(section, tables, depth=0) for section in document.sections),
         r"\end{document}",
     ]
     return "\n\n".join(parts) + "\n"
 
 
-def _block(block: Block | Section, depth: int) -> str:
+def _block(block: Block | Section, tables: Mapping[str, str], depth: int) -> str:
     match block:
         case Section():
             heading = "\\" + "sub" * depth + f"section*{{{text_latex(block.title)}}}"
-            return "\n\n".join([heading, *(_block(part, depth + 1) for part in block.blocks)])
+            return "\n\n".join(
+                [heading, *(_block(part, tables, depth + 1) for part in block.blocks)]
+            )
         case Paragraph():
             return text_latex(block.text)
         case Bullets():
@@ -41,7 +44,7 @@ def _block(block: Block | Section, depth: int) -> str:
                 [r"\begin{itemize}\setlength{\itemsep}{0pt}", *items, r"\end{itemize}"]
             )
         case Table():
-            return table_latex(block)
+            return tables[block.name]
         case Figure():
             # A float that lands on a longtable's page can push rows off its foot.
             return "\n".join(

@@ -4,7 +4,7 @@ from rankwise._files.errors import counted
 from rankwise.reports import numbers
 from rankwise.reports.document import Block, Column, Footnote, Math, Paragraph, Strong, Table, Text
 from rankwise.reports.sections.limits import MOST_ROWS, cut_notice
-from rankwise.reports.wording import capitalised, measure_of, words_for, z_name
+from rankwise.reports.wording import capitalised, measure_of, win_tie_loss, words_for, z_name
 from rankwise.stats import Comparison
 from rankwise.stats.omnibus import misprinted_standard_error
 
@@ -87,7 +87,7 @@ def holm_table(result: Comparison) -> Table:
             numbers.pvalue(pair["z_threshold"]),
             numbers.pvalue(pair["z_adjusted_pvalue"], level=options.alpha),
             winner(pair["z_better"], "z"),
-            f"{pair['wins']}/{pair['ties']}/{pair['losses']}",
+            win_tie_loss(pair),
             ("" if pair["exact"] else "≈", numbers.pvalue(pair["wilcoxon_pvalue"])),
             numbers.pvalue(pair["wilcoxon_adjusted_pvalue"], level=options.alpha),
             winner(pair["wilcoxon_better"], "wilcoxon"),
