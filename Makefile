@@ -2,7 +2,6 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 PACKAGES = _files cli reducers reports stats
-BENCHMARKS = whole_process report_speed statistics_speed reading limits predict large_reductions
 
 .PHONY: demo test lint benchmark
 
@@ -22,7 +21,7 @@ lint: $(VENV)/has-lint
 	$(BIN)/lint-imports
 
 benchmark: $(VENV)/has-peers
-	for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || exit; done
+	$(BIN)/python benchmarks/speed $(if $(KEEL),--keel "$(KEEL)")
 
 $(VENV)/has-base: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rankwise needs Python 3.11 or newer. Name one: make PYTHON=python3.11")'

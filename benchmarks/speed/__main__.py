@@ -1,0 +1,34 @@
+"""Time every feature beside its fastest peer, and print the tables of docs/benchmarks.md."""
+
+import argparse
+import contextlib
+import re
+import tempfile
+from pathlib import Path
+
+import commands
+import reading
+import reducing
+import statistical
+from table import print_table
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python benchmarks/speed", description=__doc__)
+    parser.add_argument("--only", default="", metavar="REGEX", help="match 'table: feature'")
+    parser.add_argument("--usual", action="store_true", help="time each table's first input alone")
+    parser.add_argument("--keel", type=Path, metavar="CSV", help=reducing.keel_times.__doc__)
+    parser.add_argument("--inputs-for-keel", type=Path, metavar="DIR", help="write them, and stop")
+    options = parser.parse_args()
+    if options.inputs_for_keel:
+        return reducing.write_inputs(options.inputs_for_keel)
+    keel = reducing.keel_times(options.keel) if options.keel else {}
+    tables = [*commands.TABLES, *statistical.TABLES, *reading.TABLES, *reducing.tables(keel)]
+    for table in tables:
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            print_table(table, re.compile(options.only, re.I), usual=options.usual)
+    return None
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,167 @@
+"""The tests, adjustments, reports and plots, called from Python."""
+
+import contextlib
+import io
+import shutil
+import warnings
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import comb
+
+import autorank
+import baycomp
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+import scikit_posthocs as posthocs
+from inputs import SEED, score_table
+from jobs import OUTPUT
+from matplotlib import pyplot as plt
+from matplotlib.figure import Figure
+from scipy import stats as scipy
+from statsmodels.stats.anova import AnovaRM
+from statsmodels.stats.multitest import multipletests
+from table import Race, Table
+
+from rankwise import reports, stats
+
+mpl.use("agg")
+warnings.filterwarnings("ignore", module="autorank")
+
+ROPE = 0.01
+IN_STATSMODELS = {
+    "bonferroni": "bonferroni",
+    "holm": "holm",
+    "holland": "holm-sidak",
+    "hochberg": "simes-hochberg",
+    "hommel": "hommel",
+    "benjamini_hochberg": "fdr_bh",
+    "benjamini_yekutieli": "fdr_by",
+}
+WITHOUT_PEER = ("iman_davenport", "quade", "skillings_mack", "friedman_aligned_ranks")
+SHAPES = {"30 × 8": (30, 8), "300 × 8": (300, 8), "100 × 30": (100, 30)}
+
+
+def race(name: str, *arguments: object, peers: dict | None = None, **options: object) -> Race:
+    return Race(f"`{name}`", partial(getattr(stats, name), *arguments, **options), peers or {})
+
+
+def analysis(table: pd.DataFrame) -> object:
+    with contextlib.redirect_stdout(io.StringIO()):
+        return autorank.autorank(table, order="descending", force_mode="nonparametric")
+
+
+def on_tables(shape: tuple[int, int]) -> Iterator[Race]:
+    table = score_table(*shape)
+    array, long = table.to_numpy(), table.stack().rename("score").rename_axis(["set", "method"])
+    wilcoxon = partial(posthocs.posthoc_wilcoxon, array.T, p_adjust="holm")
+    yield race(
+        "compare", table, peers={"scikit-posthocs": wilcoxon, "autorank": partial(analysis, table)}
+    )
+    yield Race("`compare(…).robustness`", lambda: stats.compare(table).robustness)
+    yield race("friedman", array, peers={"SciPy": partial(scipy.friedmanchisquare, *array.T)})
+    yield race("friedman_ranks", array, peers={"SciPy": lambda: scipy.rankdata(-array, axis=1)})
+    yield race(
+        "aligned_ranks",
+        array,
+        peers={"SciPy": lambda: scipy.rankdata(array.mean(axis=1, keepdims=True) - array)},
+    )
+    anova = AnovaRM(long.reset_index(), "score", "set", ["method"])
+    yield race("repeated_measures_anova", table, peers={"statsmodels": anova.fit})
+    nemenyi = partial(posthocs.posthoc_nemenyi_friedman, table)
+    yield race("nemenyi", table, peers={"scikit-posthocs": nemenyi})
+    quantile = partial(scipy.studentized_range.ppf, 0.95, shape[1], np.inf)
+    yield race("critical_difference", *reversed(shape), peers={"SciPy": quantile})
+
+    def bootstrap() -> object:
+        ranks = scipy.rankdata(-array, axis=1)
+        return scipy.bootstrap([ranks], np.mean, n_resamples=5000, method="percentile")
+
+    yield race("rank_intervals", array, peers={"SciPy": bootstrap})
+    for name in (*WITHOUT_PEER, "contrast_estimation"):
+        yield race(name, array)
+    yield race("exact_rank_test", table, "m0", "m1")
+
+
+def on_pairs(size: int) -> Iterator[Race]:
+    a, b = score_table(size, 2).to_numpy().T
+    for name, peer in {
+        "wilcoxon": partial(scipy.wilcoxon, a, b),
+        "sign_test": lambda: scipy.binomtest(int((a > b).sum()), int((a != b).sum())),
+        "paired_t_test": partial(scipy.ttest_rel, a, b),
+        "rank_sum_test": partial(scipy.mannwhitneyu, a, b),
+    }.items():
+        yield race(name, a, b, peers={"SciPy": peer})
+    yield race("effect_size", a, b)
+    yield race("corrected_t_test", a, b, test_train_ratio=1 / 9)
+    for name, test, options in (
+        ("bayesian_signed_rank_test", baycomp.SignedRankTest, {}),
+        ("bayesian_sign_test", baycomp.SignTest, {}),
+        ("bayesian_correlated_t_test", baycomp.CorrelatedTTest, {"test_train_ratio": 1 / 9}),
+    ):
+        peers = {"baycomp": partial(test.probs, a, b, rope=ROPE)}
+        yield race(name, a, b, rope=ROPE, peers=peers, **options)
+
+
+def adjusting(methods: int) -> Iterator[Race]:
+    p = np.random.default_rng(SEED).random(comb(methods, 2)) ** 4
+    for name, theirs in IN_STATSMODELS.items():
+        peers = {"statsmodels": partial(multipletests, p, method=theirs)}
+        if theirs.startswith("fdr"):
+            peers["SciPy"] = partial(scipy.false_discovery_control, p, method=theirs[-2:])
+        yield race(name, p, peers=peers)
+    for name in ("rom", "finner", "li", "shaffer", *["bergmann_hommel"] * (methods <= 14)):
+        yield race(name, p)
+
+
+def drawn(plot: Callable[..., object], *arguments: object) -> Callable[[], None]:
+    def draw() -> None:
+        figure = Figure()
+        plot(*arguments, ax=figure.subplots())
+        figure.savefig(io.BytesIO(), format="pdf")
+
+    return draw
+
+
+def reporting(shape: tuple[int, int]) -> Iterator[Race]:
+    table = score_table(*shape)
+    result, theirs = stats.compare(table, higher_is_better=True, rope=ROPE), analysis(table)
+    pvalues = posthocs.posthoc_nemenyi_friedman(table)
+    diagram = drawn(posthocs.critical_difference_diagram, result.mean_ranks, pvalues)
+
+    def latex() -> None:
+        with contextlib.redirect_stdout(io.StringIO()):
+            autorank.latex_report(analysis(table), figure_path=".", complete_document=True)
+        plt.close("all")
+
+    def short_report() -> None:
+        report = reports.Report(stats.compare(table))
+        for part in (report.text("methods"), report.text("results"), report.table("ranks")):
+            part.to_latex()
+        report.save_figure("ranks", "ranks.pdf")
+
+    def whole_report() -> None:
+        shutil.rmtree(OUTPUT, ignore_errors=True)
+        reports.Report(stats.compare(table)).save(OUTPUT)
+
+    yield Race("Text, a table and a diagram", short_report, {"autorank": latex})
+    yield Race("`Report.save`", whole_report)
+    diagrams = {"scikit-posthocs": diagram, "autorank": drawn(autorank.plot_stats, theirs)}
+    saved = partial(reports.Report(result).save_figure, "ranks", "ranks.pdf")
+    yield Race('`save_figure("ranks")`', saved, diagrams)
+    yield Race("`plot_ranks` on an Axes", drawn(reports.plot_ranks, result), diagrams)
+    yield Race(
+        "`plot_matrix` on an Axes",
+        drawn(reports.plot_matrix, result),
+        {"scikit-posthocs": drawn(posthocs.sign_plot, pvalues)},
+    )
+    for name in ("rank_intervals", "effects", "differences", "scatter", "profiles", "posterior"):
+        yield Race(f"`plot_{name}` on an Axes", drawn(getattr(reports, f"plot_{name}"), result))
+
+
+TABLES = [
+    Table("Tests of a table", SHAPES, on_tables),
+    Table("Tests of a pair", {"30 scores each": 30, "300": 300}, on_pairs),
+    Table("Adjustments", {"28 p-values": 8, "276": 24, "4,950": 100}, adjusting),
+    Table("Reports and plots", SHAPES, reporting),
+]

@@ -1,0 +1,83 @@
+"""A table of features by inputs: running its races, and printing it as Markdown."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from jobs import Command, Job, Recorded, median_seconds, peak_bytes, seconds_once
+
+GOAL = 2
+
+
+class Race(NamedTuple):
+    feature: str
+    ours: Job
+    peers: Mapping[str, Job | Recorded] = {}
+
+
+class Table(NamedTuple):
+    """If `grows`, the second input is ten times the first."""
+
+    title: str
+    inputs: Mapping[str, Any]
+    races: Callable[[Any], Iterable[Race]]
+    grows: bool = True
+
+
+class Outcome(NamedTuple):
+    seconds: float
+    memory: int
+    peer: str
+    peer_time: Recorded | None
+
+
+def print_table(table: Table, wanted: re.Pattern[str], *, usual: bool) -> None:
+    inputs = list(table.inputs)[: 1 if usual else None]
+    rows: dict[str, dict[str, Outcome]] = defaultdict(dict)
+    for label in inputs:
+        for race in table.races(table.inputs[label]):
+            if wanted.search(f"{table.title}: {race.feature}"):
+                rows[race.feature][label] = _run(race, first=race.feature not in rows)
+    if not rows:
+        return
+    grows = table.grows and not usual
+    print(f"\n### {table.title}\n\n| | Fastest peer | {' | '.join(inputs)} |{' Growth |' * grows}")
+    print("|---|---|" + "--:|" * (len(inputs) + grows))
+    for feature, outcomes in rows.items():
+        peers = ", ".join(dict.fromkeys(o.peer for o in outcomes.values() if o.peer))
+        cells = [_cell(outcomes[label]) if label in outcomes else "" for label in inputs]
+        if grows:
+            small, large = map(outcomes.get, inputs[:2])
+            cells.append(f"{large.seconds / small.seconds:.1f}" if small and large else "")
+        print(f"| {feature} | {peers} | {' | '.join(cells)} |", flush=True)
+
+
+def _run(race: Race, *, first: bool) -> Outcome:
+    live = {name: job for name, job in race.peers.items() if not isinstance(job, Recorded)}
+    # Imports, compiling and a cold disk cache have their own rows.
+    for job in (race.ours, *live.values()) if first else ():
+        if job is not race.ours or not isinstance(job, Command):
+            seconds_once(job)
+    memory = peak_bytes(race.ours)
+    ours, *theirs = median_seconds([race.ours, *live.values()])
+    times = {name: job for name, job in race.peers.items() if isinstance(job, Recorded)}
+    times |= {name: Recorded(taken, False) for name, taken in zip(live, theirs, strict=True)}
+    fastest = min(times, key=lambda name: times[name].seconds, default="")
+    return Outcome(ours, memory, fastest, times.get(fastest))
+
+
+def _cell(outcome: Outcome) -> str:
+    scale, unit = next(u for u in ((1, "s"), (1e-3, "ms"), (0, "µs")) if outcome.seconds >= u[0])
+    parts = [f"{_short(outcome.seconds / (scale or 1e-6))} {unit}"]
+    if outcome.peer_time:
+        ratio = outcome.peer_time.seconds / outcome.seconds
+        shown = f"{'>' * outcome.peer_time.stopped}{_short(ratio)}x"
+        parts.append(f"**{shown}**" if ratio < GOAL else shown)
+    if outcome.memory >= 2**20:
+        parts.append(f"{outcome.memory / 2**20:,.0f} MiB")
+    return ", ".join(parts)
+
+
+def _short(number: float) -> str:
+    return f"{number:,.{(number < 10) + (number < 1)}f}"
