@@ -3,22 +3,24 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
+from rankwise._files.dialect import BLANKS as BLANKS
+from rankwise._files.dialect import quote_of, separator_of
 from rankwise._files.errors import InputError
-from rankwise._files.numbers import is_number, is_run_of_numbers
 
 MAX_LINES = 5_000_000
 MAX_GRID_CELLS = 60_000_000
 MAX_TABLES = 1_000
-BLANKS = " "
 _SAMPLE_CHARACTERS = 64 * 1024
-_SPACED_LINES = 500
-_LARGE_CHARACTERS = 2**20
+_WORTH_ARROW = 2**15
+_WORTH_CODING = 2**20
+_CODING_ROWS = 600
 _FORMULA_START = r"(?='*[=+\-@])"
 
 
@@ -63,10 +65,11 @@ def read_grid(text: str) -> pd.DataFrame:
     return read_delimited(text).cells
 
 
-def read_delimited(text: str, utf8: bytes = b"") -> Table:
+def read_delimited(text: str, utf8: bytes = b"", *, coded: bool = False) -> Table:
     """Split text at commas, semicolons, tabs, bars or blanks. Short rows are padded.
 
-    `utf8` saves encoding the text again, where the caller has it.
+    `utf8` saves encoding the text again, where the caller has it. If `coded`, a long column
+    that repeats its values may come as a Categorical.
     """
     data = utf8 or text.encode()
     lines = _line_feeds(data) or text.count("\r")
@@ -75,17 +78,16 @@ def read_delimited(text: str, utf8: bytes = b"") -> Table:
             f"The file has more than the limit of {MAX_LINES:,} lines. Average the runs first."
         )
     lines += not text.endswith(("\n", "\r"))
-    sample = text[:_SAMPLE_CHARACTERS]
-    separator = _separator(sample)
+    separator = separator_of(text[:_SAMPLE_CHARACTERS])
     if separator == BLANKS:
         cells = grid_of([line.split() for line in text.splitlines()])
     else:
-        cells = _split(text, data, separator, lines)
-    starts = np.arange(1, len(cells) + 1)
+        cells = _split(text, data, separator, lines, coded)
+    cells.index = pd.RangeIndex(1, len(cells) + 1)
     if len(cells) < lines:  # a quoted cell holds a line break
         breaks = cells.apply(lambda column: column.str.count("\n")).sum(axis=1).to_numpy(int)
-        starts += breaks.cumsum() - breaks
-    return Table(cells.set_axis(starts), text=text, separator=separator)
+        cells.index += breaks.cumsum() - breaks
+    return Table(cells, text=text, separator=separator)
 
 
 def _line_feeds(data: bytes) -> int:
@@ -94,24 +96,30 @@ def _line_feeds(data: bytes) -> int:
     return sum(int(np.count_nonzero(part == ord("\n"))) for part in parts)
 
 
-def _split(text: str, data: bytes, separator: str, lines: int) -> pd.DataFrame:
+def _split(text: str, data: bytes, separator: str, lines: int, coded: bool) -> pd.DataFrame:
     sample = text[:_SAMPLE_CHARACTERS]
-    quote = _quote(sample, separator)
+    quote = quote_of(sample, separator)
     escape = "\\" if quote == "'" else None
+
+    def first_rows() -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(sample, newline=None), delimiter=separator, quotechar=quote)
+
     try:
-        first_rows = csv.reader(
-            io.StringIO(sample, newline=None), delimiter=separator, quotechar=quote
-        )
-        # A title above the header is narrower than the table.
-        width = max([1, *map(len, first_rows)])
+        width = max(1, len(next(first_rows(), [])))
         if len(text) > _SAMPLE_CHARACTERS and not re.search("[\r\n]", sample):
             width = re.split("[\r\n]", text, maxsplit=1)[0].count(separator) + 1
         require_extent(lines, width)
-        if len(text) > _LARGE_CHARACTERS and quote == '"' and separator + " " not in sample:
-            regular = _split_regular(data, separator, width)
+        # pyarrow keeps the blanks after a separator.
+        padded = " " in text and separator + " " in text
+        if len(text) > _WORTH_ARROW and quote == '"' and not padded:
+            repeating = _repeating(first_rows()) if coded and len(text) > _WORTH_CODING else []
+            regular = _split_regular(data, separator, width, repeating)
             # An unclosed quotation mark would swallow lines.
             if regular is not None and len(regular) == lines:
                 return regular
+        # A title above the header is narrower than the table.
+        width = max([width, *map(len, first_rows())])
+        require_extent(lines, width)
         return pd.read_csv(
             io.BytesIO(data),
             sep=separator,
@@ -131,81 +139,37 @@ def _split(text: str, data: bytes, separator: str, lines: int) -> pd.DataFrame:
         ) from error
 
 
-def _split_regular(data: bytes, separator: str, width: int) -> pd.DataFrame | None:
+def _repeating(rows: Iterator[list[str]]) -> list[int]:
+    """Find the columns that look like keys, not like measurements or identifiers."""
+    columns = zip(*islice(rows, _CODING_ROWS), strict=False)
+    return [j for j, cells in enumerate(columns) if len(set(cells)) < 0.97 * len(cells)]
+
+
+def _split_regular(
+    data: bytes, separator: str, width: int, coded: list[int]
+) -> pd.DataFrame | None:
     """Split rows of one width on all cores, without making a Python object of each cell."""
     import pyarrow
     import pyarrow.csv
 
-    columns = list(map(str, range(width)))
+    text = pyarrow.string()
+    types = dict.fromkeys(map(str, range(width)), text)
+    types |= dict.fromkeys(map(str, coded), pyarrow.dictionary(pyarrow.int32(), text))
     try:
         table = pyarrow.csv.read_csv(
             pyarrow.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=columns),
+            pyarrow.csv.ReadOptions(column_names=list(types)),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(columns, pyarrow.string()), check_utf8=False
-            ),
+            pyarrow.csv.ConvertOptions(column_types=types, check_utf8=False),
         )
     except pyarrow.ArrowInvalid:
         return None
     # Taking a few rows from a column in pieces would copy all of it, each time.
-    return (
-        table.combine_chunks().to_pandas(types_mapper=pd.ArrowDtype).set_axis(range(width), axis=1)
-    )
-
-
-def _separator(sample: str) -> str:
-    lines = [line for line in sample.splitlines() if line.strip()]
-    if _is_spaced(lines[:_SPACED_LINES]):
-        return BLANKS
-    if 2 * sum(bool(re.search("[;\t|]", line)) for line in lines) > len(lines):
-        lines = [re.sub(r"(?<=\d),(?=\d)", ".", line) for line in lines]
-    coverage = {mark: sum(mark in line for line in lines) for mark in ",;\t|"}
-    present = [mark for mark, count in coverage.items() if 2 * count > max(coverage.values())]
-    if len(present) <= 1:
-        return present[0] if present else ","
-    import clevercsv  # takes a third of a whole `rankwise compare` to import
-
-    tabular = [line for line in lines if any(mark in line for mark in present)]
-    dialect = clevercsv.Detector().detect("\n".join(tabular), delimiters=present)
-    if dialect is None or not dialect.delimiter:
-        raise InputError("Cannot tell what separates the file's columns. Save it as plain CSV.")
-    return dialect.delimiter
-
-
-def _is_spaced(lines: list[str]) -> bool:
-    """Say whether numbers stand between blanks, with no other separator but decimal commas."""
-    numeric = [
-        line for line in lines if any(map(is_number, re.split(r"[\s*†±(]+", line.strip())[1:]))
+    columns = [
+        pd.arrays.ArrowExtensionArray(c.combine_chunks()) if c.type == text else c.to_pandas().array
+        for c in table.columns
     ]
-    spaced = [line for line in numeric if not re.search(r"[;\t|]|(?<!\d),|,(?!\d)", line)]
-    if not spaced:
-        return False
-    delimited = list(filter(_is_delimited, lines))
-    commas = {line.count(",") for line in lines}
-    if delimited and len(commas) == 1 and commas != {0}:
-        return False
-    return 2 * len(spaced) > len(numeric) and len(spaced) > 3 * len(delimited)
-
-
-def _is_delimited(line: str) -> bool:
-    """Find a separator, such as a comma that cannot be part of a number."""
-    if re.search(r"[;\t|]|[^\d\s],\S|\d,[^\d\s]", line):
-        return True
-    words = line.split()
-    return any(
-        "," in word.rstrip(",") and (len(words) == 1 or is_run_of_numbers(word)) for word in words
-    )
-
-
-def _quote(sample: str, separator: str) -> str:
-    """Weka quotes with apostrophes, and escapes with backslashes."""
-    edge = re.escape(separator) + r"\r\n"
-    single, double = (
-        len(re.findall(rf"(?<![^{edge}]){q}(?:\\.|[^{q}\\\n])*+{q}(?![^{edge}])", sample))
-        for q in "'\""
-    )
-    return "'" if single and not double else '"'
+    return pd.DataFrame(dict(enumerate(columns)), copy=False)
 
 
 def to_csv(table: pd.DataFrame) -> str:

@@ -56,6 +56,8 @@ _SWITCH = re.compile(
 
 
 def is_latex(sample: str) -> bool:
+    if "\\" not in sample:
+        return False
     rows = re.findall(r"&[^&\n]*\\\\", sample)
     return bool(_EDGE.search(sample)) or len(rows) > max(1, sample.count("\n") // 10)
 

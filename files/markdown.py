@@ -14,7 +14,7 @@ _STYLES = {"b", "i", "u", "em", "strong", "ins", "span", "font", "small", "mark"
 
 
 def is_markdown(sample: str) -> bool:
-    lines = sample.splitlines() if _BAR.search(sample) else []
+    lines = sample.splitlines() if any(bar in sample for bar in "|│┃") else []
     return any(
         _RULE.fullmatch(rule) and len(_BAR.findall(above)) >= max(1, len(_BAR.findall(rule)))
         for above, rule in pairwise(lines)

@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import product
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.extensions import ExtensionArray
 
@@ -24,6 +26,7 @@ GAP_WORDS = frozenset(
 
 _CELLS_TO_A_THREAD = 2**17
 _SAMPLE = 200
+_PROBED = 32
 _NUMBER = re.compile(
     r"""(?P<sign>[-+−–]?)
         (?P<digits>\d{1,3}(?:[\s'’]\d{3})+(?:[.,]\d+)? | [.,]?\d[\d.,]*)
@@ -31,7 +34,8 @@ _NUMBER = re.compile(
         \s*(?P<percent>%?)""",
     re.VERBOSE,
 )
-_COMMA_NUMBER = r"^[-+]?\d+(,\d+)?([eE][-+]?\d+)?$"
+_TYPED_NUMBERS = ("floating", "integer", "mixed-integer-float")
+_SWAPPED_MARKS = bytes.maketrans(b",.", b".,")
 _SURE_DECIMAL_COMMA = r"^[-+]?(0|\d{4,}),|,(\d\d?|\d{4,})(\D|$)"
 # The digits that each decimal mark can explain, with the other mark grouping thousands.
 _READINGS = {
@@ -39,6 +43,11 @@ _READINGS = {
     "comma": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?"),
 }
 _TO_PLAIN = {"point": str.maketrans("", "", ","), "comma": str.maketrans(",", ".", ".")}
+
+
+def as_list(cells: Cells) -> list[Any]:
+    """Several times as fast as the `tolist` of pandas' own arrays."""
+    return (cells if isinstance(cells, np.ndarray) else cells.to_numpy(object)).tolist()
 
 
 def is_gap(cell: object) -> bool:
@@ -57,12 +66,13 @@ def is_run_of_numbers(word: str) -> bool:
 
 def require_clear_points(cells: Cells, place: Callable[[int], str]) -> None:
     """Refuse 1.048 among 784 and 912, as a German spreadsheet prints whole numbers."""
-    texts = [cell.strip() if isinstance(cell, str) else "0.0" for cell in cells[:_SAMPLE].tolist()]
+    head = as_list(cells[:_SAMPLE])
+    texts = [cell.strip() if isinstance(cell, str) else "0.0" for cell in head]
     dotted = [i for i, text in enumerate(texts) if "." in text or "," in text]
+    if not (dotted and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", texts[i]) for i in dotted)):
+        return
     # 100 is whole among percentages too.
-    hundreds = {text for text in texts if re.fullmatch(r"[1-9]\d\d", text)} - {"100"}
-    grouped = all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", texts[i]) for i in dotted)
-    if dotted and grouped and len(hundreds) > 1:
+    if len({text for text in texts if re.fullmatch(r"[1-9]\d\d", text)} - {"100"}) > 1:
         raise _unclear_mark("score", cells[dotted[0]], place(dotted[0]))
 
 
@@ -100,42 +110,72 @@ def parse_numbers(
 
 def plain_numbers(cells: Cells, decimal: DecimalMark | None) -> NDArray[np.float64] | None:
     """Read all cells at once if each is a gap or a bare number with the same decimal mark."""
+    if isinstance(cells, pd.Categorical):
+        codes, distinct = pd.factorize(cells)
+        values = plain_numbers(np.asarray(distinct), decimal)
+        return None if values is None else np.append(values, np.nan)[codes]
     if cells.dtype.kind in "fiub":
         return np.array(cells, dtype=np.float64)
+    if not len(cells):
+        return np.empty(0)
     import pyarrow
     import pyarrow.compute as pc
 
-    def as_floats(text: Any) -> NDArray[np.float64]:
-        def part(start: int) -> NDArray[np.float64]:
-            numbers = pc.cast(text[start : start + _CELLS_TO_A_THREAD], pyarrow.float64())
-            return numbers.to_numpy(zero_copy_only=False)
-
-        if len(text) <= _CELLS_TO_A_THREAD:
-            return np.array(part(0))
-        with ThreadPoolExecutor(pyarrow.cpu_count()) as pool:
-            return np.concatenate(list(pool.map(part, range(0, len(text), _CELLS_TO_A_THREAD))))
-
-    def empty(text: Any) -> Any:
-        return pc.equal(text, "")
-
-    def worded_gaps(text: Any) -> Any:
-        return pc.is_in(pc.ascii_lower(text), pyarrow.array(GAP_WORDS))
-
-    with suppress(pyarrow.ArrowException, UnicodeError):
+    if cells.dtype == object and pd.api.types.infer_dtype(cells) in _TYPED_NUMBERS:
+        with suppress(OverflowError, TypeError):
+            return np.array(cells, dtype=np.float64)
+    try:
         text = pyarrow.array(cells, pyarrow.string(), from_pandas=True)
-        for gaps_of in (empty, worded_gaps):  # the second costs more
-            if pc.any(gaps := gaps_of(text)).as_py():
-                text = pc.if_else(gaps, None, text)
-            if decimal != "comma":
-                with suppress(pyarrow.ArrowInvalid):
-                    return as_floats(text)
-            text = pc.utf8_trim_whitespace(text)
-        if pc.all(pc.match_substring_regex(text, _COMMA_NUMBER)).as_py() and (
-            decimal == "comma"
-            or (not decimal and pc.any(pc.match_substring_regex(text, _SURE_DECIMAL_COMMA)).as_py())
-        ):
-            return as_floats(pc.replace_substring(text, ",", "."))
+    except (pyarrow.ArrowException, UnicodeError):
+        return None
+
+    def commas_are_decimal() -> bool:
+        found = (pc.match_substring_regex(part, _SURE_DECIMAL_COMMA) for part in (head, text))
+        return any(pc.any(sure).as_py() for sure in found)
+
+    head = text[:_PROBED]
+    for mark, worded in product([decimal] if decimal else ["point", "comma"], (False, True)):
+        with suppress(pyarrow.ArrowInvalid):
+            # A cast words an error for every cell that fails, which takes ten times as long.
+            _cast(head, mark, worded)
+            if mark == "point" or decimal or commas_are_decimal():
+                return _cast(text, mark, worded)
     return None
+
+
+def _cast(text: Any, mark: str, worded: bool) -> NDArray[np.float64]:
+    """Convert Arrow's text. Blanks and words for gaps cost more, and are allowed if `worded`."""
+    import pyarrow
+    import pyarrow.compute as pc
+
+    def part(start: int) -> NDArray[np.float64]:
+        cells = text[start : start + _CELLS_TO_A_THREAD]
+        cells = pc.utf8_trim_whitespace(cells) if worded else cells
+        gaps = (
+            pc.is_in(pc.ascii_lower(cells), pyarrow.array(GAP_WORDS))
+            if worded
+            else pc.equal(cells, pyarrow.scalar("", cells.type))
+        )
+        if pc.any(gaps).as_py():
+            cells = pc.if_else(gaps, None, cells)
+        if mark == "comma":
+            cells = _with_marks_swapped(cells)
+        return pc.cast(cells, pyarrow.float64()).to_numpy(zero_copy_only=False)
+
+    if len(text) <= _CELLS_TO_A_THREAD:
+        return np.array(part(0))
+    with ThreadPoolExecutor(pyarrow.cpu_count()) as pool:
+        return np.concatenate(list(pool.map(part, range(0, len(text), _CELLS_TO_A_THREAD))))
+
+
+def _with_marks_swapped(text: Any) -> Any:
+    """Commas become points. A point becomes a comma, so that its cell is not read as a number."""
+    import pyarrow
+
+    own = pyarrow.concat_arrays(getattr(text, "chunks", [text]))  # a slice shares all the bytes
+    *layout, characters = own.buffers()
+    swapped = pyarrow.py_buffer(bytes(characters or b"").translate(_SWAPPED_MARKS))
+    return pyarrow.Array.from_buffers(own.type, len(own), [*layout, swapped])
 
 
 def _one_by_one(

@@ -14,6 +14,7 @@ from rankwise._files.numbers import (
     GAP_WORDS,
     Cells,
     DecimalMark,
+    as_list,
     parse_numbers,
     plain_numbers,
     require_clear_points,
@@ -64,6 +65,9 @@ class Printed(NamedTuple):
     bracketed: str = ""
 
 
+GAP = Printed()
+
+
 @lru_cache(maxsize=2**14)
 def read_cell(cell: str) -> Printed | None:
     """Take a cell apart, or return None if it is neither a score nor a word for a gap."""
@@ -78,7 +82,7 @@ def read_cell(cell: str) -> Printed | None:
         return Printed(match["number"], unit, match["spread"] or "", match["bracketed"] or "")
     text = text.casefold()
     trimmed = _GAP_WITH_TRIMMINGS.fullmatch(text)
-    return Printed() if text in _NO_SCORE or (trimmed and trimmed[1] in _NO_SCORE) else None
+    return GAP if text in _NO_SCORE or (trimmed and trimmed[1] in _NO_SCORE) else None
 
 
 def _as_exponent(match: re.Match[str]) -> str:
@@ -91,7 +95,7 @@ def is_score(cell: object) -> bool:
 
 
 def is_no_score(cell: object) -> bool:
-    return read_cell(str(cell)) == Printed()
+    return read_cell(str(cell)) == GAP
 
 
 def parse_scores(
@@ -104,7 +108,7 @@ def parse_scores(
         return plain, None
     if plain is not None:
         return parse_numbers(cells, place=place, decimal=decimal), None
-    originals = cells.tolist()
+    originals = as_list(cells)
     # A cell that cannot be taken apart goes on whole, to be refused in its own words.
     parts = [read_cell(str(cell)) or Printed(str(cell)) for cell in originals]
     _require_one_unit(parts, originals, place)

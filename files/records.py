@@ -13,6 +13,8 @@ from rankwise._files.grid import require_extent
 
 # The columns for the keys of {"iris": {"kNN": 0.9}}, which does not say what its keys are.
 LEVELS = ("outer", "inner", "innermost")
+_WORTH_ARROW = 2**16
+_FIRST_CHARACTERS = 2**14
 
 
 def is_json(sample: str) -> bool:
@@ -21,7 +23,8 @@ def is_json(sample: str) -> bool:
 
 def read_json(text: str) -> pd.DataFrame:
     try:
-        return _frame(_decoded(text))
+        regular = _regular_lines(text) if len(text) > _WORTH_ARROW else None
+        return _frame(_decoded(text)) if regular is None else regular
     except InputError:
         raise
     except json.JSONDecodeError as error:
@@ -48,6 +51,42 @@ def unpack_dictionaries(cells: list[Any], name: str) -> pd.DataFrame:
                 f"The column {quoted(name)} holds {quoted(cell)}, which is not a dictionary."
             ) from None
     return _from_records(records)
+
+
+def _regular_lines(text: str) -> pd.DataFrame | None:
+    """Read JSON Lines on all cores, if the first lines show all keys and types, and no list."""
+    import pyarrow
+    import pyarrow.json
+
+    lines = text.count("\n") + (not text.endswith("\n"))
+    if lines < 2 or text.count("\n{") != lines - 1 or text[0] != "{":
+        return None
+    try:
+        first = text[:_FIRST_CHARACTERS].split("\n")[:-1]
+        schema = pyarrow.schema(pyarrow.array(list(map(json.loads, first))).type)
+        flat = _flat(schema.empty_table()).schema
+        if any(map(pyarrow.types.is_nested, flat.types)) or len(set(flat.names)) < len(flat):
+            return None
+        require_extent(lines, len(flat))
+        options = pyarrow.json.ParseOptions(schema, unexpected_field_behavior="error")
+        source = pyarrow.BufferReader(text.encode())
+        table = _flat(pyarrow.json.read_json(source, parse_options=options))
+    except InputError:
+        raise
+    except (pyarrow.ArrowException, ValueError, TypeError, OverflowError):
+        return None
+    frame = table.to_pandas(integer_object_nulls=True)
+    for name, column in frame.items():
+        # A setting of 1 beside 0.5 must not be called 1.0.
+        whole = rf'{re.escape(name.rpartition(".")[2])}"\s*:\s*-?\d+\s*[,}}]'
+        if column.dtype == float and column.eq(column.round()).any() and re.search(whole, text):
+            return None
+    return frame
+
+
+def _flat(table: Any) -> Any:
+    flatter = table.flatten()
+    return table if flatter.schema == table.schema else _flat(flatter)
 
 
 def _decoded(text: str) -> Any:

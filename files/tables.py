@@ -1,6 +1,5 @@
 """A file of any kind as tables."""
 
-import io
 import re
 from codecs import BOM_UTF8
 from dataclasses import replace
@@ -32,16 +31,19 @@ def read_cells(path: Path, *, sheet: str | None = None) -> pd.DataFrame:
     return pd.DataFrame([list(map(str, frame.columns)), *text], dtype=object)
 
 
-def read_tables(path: Path) -> list[Table]:
-    return tables_of(read_bytes(path), path)
+def read_tables(path: Path, *, coded: bool = False) -> list[Table]:
+    return tables_of(read_bytes(path), path, coded=coded)
 
 
-def tables_of(data: bytes, path: Path) -> list[Table]:
-    """Go by the content, as a file's name may be wrong and standard input has none."""
+def tables_of(data: bytes, path: Path, *, coded: bool = False) -> list[Table]:
+    """Go by the content, as a file's name may be wrong and standard input has none.
+
+    If `coded`, columns of text may come as Categoricals, some of whose categories are unused.
+    """
     if data.startswith((ZIP_SIGNATURE, XLS_SIGNATURE)):
         return read_workbook(data, path)
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
-        return [Table(_parquet(data, path), typed=True)]
+        return [Table(_parquet(data, path, coded), typed=True)]
     if data.startswith(b"%PDF"):
         raise InputError(f"{quoted(path.name)} is a PDF. Copy the table's text into a text file.")
     whole, encoding = decoded(data, path)
@@ -55,10 +57,12 @@ def tables_of(data: bytes, path: Path) -> list[Table]:
         if matches(sample):
             require_typeset_size(text)
             return read(text)
-    if (attributes := _ARFF_NAME.findall(sample)) and (start := _ARFF_DATA.search(text)):
+    attributes = _ARFF_NAME.findall(sample) if "@" in sample else []
+    if attributes and (start := _ARFF_DATA.search(text)):
         text = ",".join(attributes) + text[start.end() :]
     unchanged = text is whole and encoding == "utf_8" and not data.startswith(BOM_UTF8)
-    return [replace(read_delimited(text, data if unchanged else b""), encoding=encoding)]
+    table = read_delimited(text, data if unchanged else b"", coded=coded)
+    return [replace(table, encoding=encoding)]
 
 
 def require_typeset_size(text: str) -> None:
@@ -92,17 +96,23 @@ def choose_table(tables: list[Table], sheet: str | int | None, path: Path) -> Ta
     return found[0]
 
 
-def _parquet(data: bytes, path: Path) -> pd.DataFrame:
+def _parquet(data: bytes, path: Path, coded: bool) -> pd.DataFrame:
     import pyarrow
     import pyarrow.parquet
 
     try:
-        file = pyarrow.parquet.ParquetFile(io.BytesIO(data))
+        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data))
         about = file.metadata
         require_extent(about.num_rows, about.num_columns)
         require_size(
             sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)), path
         )
+        if coded:
+            kinds = pyarrow.string(), pyarrow.large_string()
+            texts = [field.name for field in file.schema_arrow if field.type in kinds]
+            file = pyarrow.parquet.ParquetFile(
+                pyarrow.BufferReader(data), metadata=about, read_dictionary=texts
+            )
         return file.read().to_pandas()
     except InputError:
         raise

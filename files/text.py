@@ -15,6 +15,7 @@ from rankwise._files.errors import InputError, quoted
 
 MAX_BYTES = 256 * 2**20
 STANDARD_INPUT = Path("-")
+_BLOCK_BYTES = 2**16
 # RuntimeError is for a password, or an unknown kind of compression.
 _DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
@@ -27,29 +28,35 @@ def read_bytes(path: Path) -> bytes:
     """Read a file, unpacking a .gz or a .zip of one file. The path '-' is standard input."""
     try:
         with ExitStack() as stack:
-            data = _opened(path, stack).read(MAX_BYTES + 1)
+            file, size = _opened(path, stack)
+            # A read makes room for all that it asks for, however little there is.
+            blocks: list[bytes] = []
+            total = 0
+            while block := file.read(max(size - total, _BLOCK_BYTES)):
+                blocks.append(block)
+                require_size(total := total + len(block), path)
     except InputError:
         raise
     except (OSError, *_DAMAGED_ARCHIVE) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read {quoted(path)}: {cause}.") from error
-    require_size(len(data), path)
-    return data
+    return b"".join(blocks)
 
 
-def _opened(path: Path, stack: ExitStack) -> IO[bytes] | gzip.GzipFile:
+def _opened(path: Path, stack: ExitStack) -> tuple[IO[bytes] | gzip.GzipFile, int]:
+    """Return the stream, and its size if that is known."""
     if path == STANDARD_INPUT:
-        return sys.stdin.buffer
+        return sys.stdin.buffer, 0
     if path.suffix.lower() == ".gz":
-        return stack.enter_context(gzip.open(path))
+        return stack.enter_context(gzip.open(path)), 0
     if path.suffix.lower() != ".zip":
-        require_size(path.stat().st_size, path)
-        return stack.enter_context(path.open("rb"))
+        require_size(size := path.stat().st_size, path)
+        return stack.enter_context(path.open("rb")), size
     archive = stack.enter_context(zipfile.ZipFile(path))
     members = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX/" not in n]
     if len(members) != 1:
         raise InputError(f"{quoted(path.name)} holds {len(members)} files. Unpack it first.")
-    return stack.enter_context(archive.open(members[0]))
+    return stack.enter_context(archive.open(members[0])), 0
 
 
 def require_size(unpacked_bytes: int, path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rankwise._files.errors import InputError, names, quoted
 from rankwise.stats.matrix import require_direction
@@ -30,12 +31,14 @@ _QUALIFIERS = """
     score macro micro weighted balanced top1 top5 pct s sec ms classification
     summary data final best
 """
+_QUALIFYING = frozenset(_QUALIFIERS.split())
 
 
+@lru_cache(maxsize=2**10)
 def direction_of(name: str) -> bool | None:
     """Return True if `name` is a metric that is better when higher, False if lower, else None."""
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
-    core = [word for word in words if word not in _QUALIFIERS.split()]
+    core = [word for word in words if word not in _QUALIFYING]
     # Only a prefix negates: 'recall_neg' is the recall of the negative class.
     negated = core[:1] == ["neg"] or name.lstrip().startswith(("-", "−"))
     direction = _DIRECTIONS.get("".join(core).removeprefix("neg" if negated else ""))

@@ -44,19 +44,20 @@ def tabulate(runs: Runs, options: ReadOptions) -> Scores:
     rule, reruns = options.get("failed_runs"), options.get("reruns")
     cell = runs.dataset.codes * shape[1]
     cell += runs.method.codes
+    key = _run_keys(runs, cell)
     scored = ~np.isnan(values)
-    kept, repeat_notes = without_repeats(runs, cell, values, reruns, rule == "skip")
+    kept, repeat_notes = without_repeats(runs, key, values, reruns, rule == "skip")
     require_one_setting(runs, cell, scored if reruns == "mean" else scored & kept)
     notes += repeat_notes
     if not kept.all():
-        runs, cell, values = runs.take(kept), cell[kept], values[kept]
+        runs, cell, key, values = runs.take(kept), cell[kept], key[kept], values[kept]
 
     observed = ~np.isnan(values)
     pooled = slice(None) if observed.all() else observed
     pooled_cells = cell[pooled]
     counts = np.bincount(pooled_cells, minlength=shape[0] * shape[1])
     aggregate = options.get("aggregate") or "mean"
-    centre, spread = summarise(pooled_cells, values[pooled], counts, aggregate)
+    centre, spread = summarise(key[pooled], values[pooled], counts, aggregate)
     require_usable(as_table(centre), ~(np.abs(centre.reshape(shape)) > LARGEST_SCORE))
 
     if printed is not None and counts.max() <= 1:
@@ -82,6 +83,15 @@ def tabulate(runs: Runs, options: ReadOptions) -> Scores:
         tolerance=runs.tolerance,
         notes=(*runs.notes, *notes, *failure_notes),
     )
+
+
+def _run_keys(runs: Runs, cell: Ints) -> Ints:
+    """Number each data set, method and run, in the order of the cells."""
+    if (run := runs.labels.get("run")) is None:
+        return cell
+    key = cell * len(run.names)
+    key += run.codes
+    return key
 
 
 def _long_frame(runs: Runs, values: Floats) -> pd.DataFrame:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from rankwise._files.errors import printable
 from rankwise._files.grid import unguarded
-from rankwise._files.numbers import Cells
+from rankwise._files.numbers import Cells, as_list
 from rankwise.stats.arrays import Bools, Ints
 from rankwise.stats.reading.vocabulary import spelling
 
@@ -19,7 +19,9 @@ JOINER = " / "
 
 def clean_name(name: object) -> str:
     """Drop the differences that nobody can see: stray blanks and how accents are encoded."""
-    text = unicodedata.normalize("NFC", printable(str(name))).replace("\u200b", "")
+    if (text := str(name)).isascii() and text.isprintable() and " " not in text:
+        return unguarded(text)
+    text = unicodedata.normalize("NFC", printable(text)).replace("\u200b", "")
     return unguarded(" ".join(text.replace("\ufeff", "").split()))
 
 
@@ -37,8 +39,8 @@ class Labels:
         except TypeError:  # scikit-learn's parameters are dictionaries
             codes, distinct = pd.factorize(np.array(list(map(str, cells)), dtype=object))
         # pandas codes a missing cell as -1, which picks the empty name at the end.
-        missing = [""] * bool((codes < 0).any())
-        return cls.merged(codes, [*map(clean_name, distinct.tolist()), *missing], bool(missing))
+        missing = [""] * bool(codes.min(initial=0) < 0)
+        return cls.merged(codes, [*map(clean_name, as_list(distinct)), *missing], bool(missing))
 
     @classmethod
     def joined(cls, parts: Sequence[Self], joiner: str = JOINER) -> Self:

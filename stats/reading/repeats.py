@@ -9,25 +9,17 @@ from rankwise._files.errors import InputError, counted, names, quoted
 from rankwise.stats.arrays import Bools, Floats, Ints
 from rankwise.stats.direction import direction_of
 from rankwise.stats.reading.runs import Runs
-from rankwise.stats.reading.summaries import summarise
+from rankwise.stats.reading.summaries import are_distinct, summarise
 from rankwise.stats.reading.vendors import vendor_of
 from rankwise.stats.reading.vocabulary import means, spelling, unprefixed, words
 from rankwise.stats.ties import cells_tie
 
 
 def without_repeats(
-    runs: Runs, cell: Ints, values: Floats, rule: str | None, skip_failed: bool
+    runs: Runs, key: Ints, values: Floats, rule: str | None, skip_failed: bool
 ) -> tuple[Bools, list[str]]:
-    """Choose one row for each data set, method and run; under "mean", put the mean in it."""
-    run = runs.labels.get("run")
-    count = 1 if run is None else len(run.names)
-    # Narrow numbers sort faster.
-    key: Ints = cell.astype(np.int32 if (int(cell.max()) + 1) * count < 2**31 else np.int64)
-    if run is not None:
-        key *= count
-        key += run.codes
-    ordered = key if (key[1:] >= key[:-1]).all() else np.sort(key)
-    if (ordered[1:] != ordered[:-1]).all():
+    """Choose one row for each `key`, which numbers a run; under "mean", put the mean in it."""
+    if are_distinct(key):
         return np.ones(len(key), dtype=bool), []
     group = pd.factorize(key)[0]
     observed = ~np.isnan(values)
@@ -49,7 +41,8 @@ def without_repeats(
     if rule == "latest":
         return kept, [*notes, f"Replaced {repeats} by the last one {basis}, as requested."]
     if rule == "mean":
-        values[:] = summarise(group[observed], values[observed], counts, "mean")[0][group]
+        rows = group * len(key) + np.arange(len(key))
+        values[:] = summarise(rows[observed], values[observed], counts, "mean")[0][group]
         return kept, [*notes, f"Averaged {repeats} with the others of the same run, as requested."]
     same = cells_tie(values, values[twin], runs.tolerance) | (~observed & ~observed[twin])
     for row in np.flatnonzero(~same & ~retried)[:1]:

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from rankwise._files.errors import InputError, counted, names, quoted, unknown_name
-from rankwise._files.numbers import Cells
-from rankwise._files.printed import Printed, is_no_score, is_score, read_cell
+from rankwise._files.numbers import Cells, as_list
 from rankwise.stats.arrays import Bools
 from rankwise.stats.reading.header import find_header, merged, renamed
 from rankwise.stats.reading.labels import JOINER, Labels, clean_name
+from rankwise.stats.reading.sample import Sample
 from rankwise.stats.reading.typesetting import (
     holds_marks,
     remarks_in,
@@ -24,7 +24,6 @@ from rankwise.stats.reading.typesetting import (
 from rankwise.stats.reading.vocabulary import spelling, unprefixed
 
 _TOP_ROWS = 200
-_SAMPLE_ROWS = 60
 _ROWS_WORTH_THREADS = 100_000
 
 
@@ -43,7 +42,7 @@ class Sheet:
     measure: str | None = None
     origins: tuple[int, ...] = ()
     _labels: dict[int, Labels] = field(default_factory=dict, init=False, repr=False)
-    _samples: dict[int, list[str]] = field(default_factory=dict, init=False, repr=False)
+    _samples: dict[int, Sample] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, given: Sequence[str] = ()) -> Self:
@@ -77,9 +76,10 @@ class Sheet:
                 "The file is empty. It needs a header such as 'dataset,A,B', then a row of scores "
                 "for each data set."
             )
-        used = used[[j == used[0] or not holds_marks(columns[j][top]) for j in used]]
+        heads = {j: as_list(columns[j][top]) for j in used}
+        used = used[[j == used[0] or not holds_marks(heads[j]) for j in used]]
         columns, filled = [columns[j] for j in used], filled[used]
-        rows = list(zip(*(column[top].tolist() for column in columns), strict=True))
+        rows = list(zip(*(heads[j] for j in used), strict=True))
         header, span = find_header(rows, filled[:, top].T, list(given))
 
         remarks = remarks_in(columns, filled, widths) if len(columns) > 1 else {}
@@ -88,7 +88,7 @@ class Sheet:
         for i in span:  # files that were joined end to end repeat their header
             remarks.pop(top[i], None)
             body[_rows_equal_to(rows[i], columns)] = False
-        kept = [j for j, name in enumerate(header.names) if name or filled[j, body].any()]
+        kept = [j for j, name in enumerate(header.names) if name or (filled[j] & body).any()]
         if not kept:
             raise InputError("The file has no table. It needs a header, then rows of scores.")
         chosen = slice(int(body.argmax()), None) if body[body.argmax() :].all() else body
@@ -129,12 +129,12 @@ class Sheet:
     def label_together(self, columns: Sequence[int]) -> None:
         """Find the distinct values of long columns side by side."""
         new = list(set(columns) - self._labels.keys())
-        if new:
+        cells = [self.columns[j] for j in new]
+        if len(new) > 1 and len(self) > _ROWS_WORTH_THREADS:
             with ThreadPoolExecutor() as pool:
-                each = pool.map if len(self) > _ROWS_WORTH_THREADS else map
-                self._labels.update(
-                    zip(new, each(Labels.of, [self.columns[j] for j in new]), strict=True)
-                )
+                self._labels.update(zip(new, pool.map(Labels.of, cells), strict=True))
+        else:
+            self._labels.update(zip(new, map(Labels.of, cells), strict=True))
 
     def rows(self, chosen: Bools) -> Self:
         return replace(self, columns=[column[chosen] for column in self.columns])
@@ -147,42 +147,31 @@ class Sheet:
         return replace(self, header=[*self.header, name], columns=[*self.columns, cells])
 
     def holds_numbers(self, column: int) -> bool:
-        """Judge by the majority, so that a typo does not disguise a column of scores."""
-        sample = self.sample(column)
-        return 2 * sum(map(is_score, sample)) >= len(sample) > 0
+        return self._sample(column).numeric
 
     def holds_text(self, column: int) -> bool:
         return bool(self.sample(column)) and not self.holds_numbers(column)
 
     def holds_fractions(self, column: int) -> bool:
         """Say whether the column looks like measurements, not like names or counters."""
-        parts = (read_cell(cell) or Printed() for cell in self.sample(column))
-        return any(
-            p.number and not (p.number.removesuffix(".0").isdigit() and p == Printed(p.number))
-            for p in parts
-        ) and self.holds_numbers(column)
+        return self._sample(column).fractional
 
     def holds_counts(self, column: int) -> bool:
         return self.holds_numbers(column) and not self.holds_fractions(column)
 
     def sample(self, column: int) -> list[str]:
         """Return cells from all along the column, without the gaps."""
+        return self._sample(column).cells
+
+    def _sample(self, column: int) -> Sample:
         if column not in self._samples:
-            cells = self.columns[column]
-            # Steps of the golden ratio fall in with no period of the rows.
-            rows = np.unique(np.arange(_SAMPLE_ROWS) * 0.618034 % 1 * len(cells) // 1).astype(int)
-            spaced = cells if len(cells) <= _SAMPLE_ROWS else cells[rows]
-            if spaced.dtype == np.float64 and np.isfinite(spaced).all():
-                found = list(map(str, spaced.tolist()))
-            else:
-                found = [str(cell).strip() for cell in spaced.tolist() if not is_no_score(cell)]
-            self._samples[column] = found
+            self._samples[column] = Sample.of(self.columns[column])
         return self._samples[column]
 
 
 def _cells(column: pd.Series | pd.Index) -> Cells:
     """Take durations as seconds and dates as text. As floats, a missing one would be -9e18."""
-    if isinstance(column.dtype, pd.StringDtype) and not column.hasnans:
+    if _holds_strings(column.dtype) and not column.hasnans:
         return column.array
     cells = column.to_numpy()
     if cells.dtype.kind == "m":
@@ -190,14 +179,21 @@ def _cells(column: pd.Series | pd.Index) -> Cells:
     return cells.astype(str).astype(object) if cells.dtype.kind == "M" else cells
 
 
+def _holds_strings(dtype: object) -> bool:
+    if isinstance(dtype, pd.CategoricalDtype):
+        return dtype.categories.inferred_type == "string"
+    return isinstance(dtype, pd.StringDtype)
+
+
 def _columns_of(grid: pd.DataFrame) -> list[Cells]:
-    if isinstance(grid.dtypes.iloc[0], pd.ArrowDtype):
+    if isinstance(grid.iloc[:, 0].dtype, pd.ArrowDtype | pd.CategoricalDtype):
         return [column.array for _, column in grid.items()]
     return list(grid.to_numpy().T)
 
 
 def _rows_equal_to(row: Sequence[str], columns: list[Cells]) -> np.ndarray:
     rows = np.flatnonzero(np.asarray(columns[0] == row[0], dtype=bool))
-    for cell, column in zip(row[1:], columns[1:], strict=True):
+    # If there is only one, it is that row itself.
+    for cell, column in zip(row[1:], columns[1:], strict=True) if len(rows) > 1 else ():
         rows = rows[np.asarray(column[rows] == cell, dtype=bool)]
     return rows

@@ -14,9 +14,8 @@ _MARK_OR_TALLY = re.compile(rf"\s*(?:{MARK}+|v|±|\(?\d+/\d+/\d+\)?)?\s*")
 _SMALL_PRINT = re.compile(r"\s*(?:\(.+\)|±.+)\s*")
 
 
-def holds_marks(cells: Cells) -> bool:
+def holds_marks(texts: list[str]) -> bool:
     """Find a column without a name that has only the marks for the scores beside it."""
-    texts = cells.tolist()
     return all(map(_MARK_OR_TALLY.fullmatch, texts)) and sum(map(bool, texts)) > 1
 
 
@@ -33,9 +32,9 @@ def remarks_in(columns: list[Cells], filled: Bools, widths: Ints) -> dict[int, s
 
 def with_spreads_raised(columns: list[Cells]) -> list[Cells]:
     """Join a row such as '(0.01), (0.02)' to the scores above it."""
-    if len(columns) < 2 or columns[0].dtype != object:
+    if len(columns) < 2:
         return columns
-    unnamed = np.flatnonzero(columns[0] == "")
+    unnamed = np.flatnonzero(np.asarray(columns[0] == "", dtype=bool))
     rows = [
         row
         for row in unnamed[unnamed > 0].tolist()
@@ -43,7 +42,7 @@ def with_spreads_raised(columns: list[Cells]) -> list[Cells]:
     ]
     if not rows:
         return columns
-    grid = np.column_stack(columns)
+    grid = np.column_stack([np.asarray(column, dtype=object) for column in columns])
     grid[np.array(rows) - 1] += grid[rows]
     return list(np.delete(grid, rows, axis=0).T)
 

@@ -85,9 +85,12 @@ VENDORS = (
 )
 
 
+_SIGNATURES = [(vendor, set(map(spelling, vendor.signature))) for vendor in (*VENDORS, Vendor())]
+
+
 def vendor_of(header: list[str]) -> Vendor:
     present = set(map(spelling, header))
-    return next((v for v in VENDORS if present >= set(map(spelling, v.signature))), Vendor())
+    return next(vendor for vendor, signature in _SIGNATURES if present >= signature)
 
 
 def unpacked(sheet: Sheet) -> Sheet:

@@ -19,6 +19,8 @@ CENTRE_WORDS = "mean|avg|average|ave|median|best|worst|min|max"
 SPREAD_WORDS = "std|stdev|stddev|stderr"
 DOUBTFUL_SPREAD_WORDS = "sd|se|sem|var|ci|ci95|iqr"
 RUN_NUMBER = f"(?:{_RUN_WORDS}|{_FOLD_WORDS})[-_ =]?[0-9]+"
+_WORD = re.compile(r"[^\W_]+")
+_TALLY = re.compile(r"[^\w\s/]\s*/\s*[^\w\s/]|\(v/")  # as in '+/-/='
 _PREFIX = re.compile(
     r"^(?:(?:params?|config|cfg|hparams|args|tags|metrics|summary(?:_metrics)?|data|info)[./:]"
     r"|param_|key_)+",
@@ -96,7 +98,7 @@ _COMPILED = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
 
 
 def words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", name.casefold())
+    return _WORD.findall(name.casefold())
 
 
 @lru_cache(maxsize=2**12)
@@ -111,10 +113,12 @@ def unprefixed(name: str) -> str:
 
 
 def means(name: str, role: str) -> bool:
+    """Say whether a name, with or without a tracker's prefix, is one of those for `role`."""
     pattern = _COMPILED[role]
     if pattern.fullmatch(spelling(name)):
         return True
-    return role != "row name" and pattern.fullmatch(spelling(unprefixed(name))) is not None
+    prefix = role != "row name" and _PREFIX.match(name)
+    return bool(prefix and pattern.fullmatch(spelling(name[prefix.end() :])))
 
 
 def heads_names(name: str) -> bool:
@@ -135,10 +139,10 @@ def is_facet(name: str) -> bool:
 def is_summary(name: str) -> bool:
     """Know 'Avg. rank', 'Grand Total' and 'Mean (small sets)', but not 'mean_shift'."""
     parts = words(name)
-    if not any(map(_COMPILED["summary word"].fullmatch, [*parts, "".join(parts)])):
+    lettered = filter(str.isalpha, {*parts, "".join(parts)})
+    if not any(map(_COMPILED["summary word"].fullmatch, lettered)):
         # pandas calls its margins 'All'. 'ALL' is a leukaemia data set.
-        tally = re.match(r"[^\w\s/]\s*/\s*[^\w\s/]|\(v/", name) is not None  # as in '+/-/='
-        return tally or name in ("All", "All datasets", "All data sets")
+        return bool(_TALLY.match(name)) or name in ("All", "All datasets", "All data sets")
     return (
         means(name, "summary word")
         or means(re.split(r"[ (]", name)[0], "average")
