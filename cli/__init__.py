@@ -2,13 +2,18 @@
 
 import gc
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from rankwise._files.errors import InputError
+from rankwise._files.errors import unknown_name
+from rankwise.cli.failures import explained
+from rankwise.cli.streams import prepare_streams
 
-# Listed here so that `rankwise --help` imports none of them.
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+# Listed here so that `rankwise --help` and completion import none of them.
 _COMMANDS = {
     "compare": "Say which methods differ, in the terminal or as JSON.",
     "report": "Write the HTML and LaTeX report of a results table or a study.",
@@ -22,17 +27,15 @@ _COMMANDS = {
 }
 
 
-class _Refusal(click.ClickException):
-    exit_code = 2
-
-
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
-            return None
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(str(unknown_name("command", cmd_name, _COMMANDS)))
         # Imports make many objects and no garbage. Not scanning them, now or at exit, saves a
         # fifth of a short run.
         gc.disable()
@@ -46,14 +49,24 @@ class _Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(_COMMANDS.items()))
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        names = [name for name in _COMMANDS if name.startswith(incomplete)]
+        options = click.Command.shell_complete(self, ctx, incomplete)
+        return [*(CompletionItem(name, help=_COMMANDS[name]) for name in names), *options]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        prepare_streams()
+        with explained():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with explained():
             return super().invoke(ctx)
-        except InputError as error:
-            raise _Refusal(str(error)) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="rankwise")
+@click.version_option(package_name="rankwise", prog_name="rankwise")
 def main() -> None:
     """Compare methods over many data sets, and write the statistics for a paper."""
