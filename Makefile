@@ -3,13 +3,31 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 PACKAGES = _files cli reducers reports stats
 
-.PHONY: demo test lint benchmark
+# For `make test-oldest` and `make test-newest`: the environment, and the newest's Python.
+OTHER ?= $(VENV)/$(@:test-%=%)
+NEWEST_PYTHON ?= 3.13
+UV ?= uv
+
+.PHONY: demo test test-oldest test-newest lint benchmark
 
 demo: $(VENV)/has-base
 	$(BIN)/rankwise demo -o demo
 
 test: $(VENV)/has-test
 	$(BIN)/pytest
+
+# Only what users install is held to its lower bound, not the tools of the tests.
+test-oldest:
+	$(UV) venv --quiet --allow-existing --python 3.11 $(OTHER)
+	$(UV) pip compile --quiet --python $(OTHER) --resolution lowest-direct --extra dask \
+		pyproject.toml > $(OTHER)/versions.txt
+	$(UV) pip install --quiet --python $(OTHER) -c $(OTHER)/versions.txt --editable ".[test]"
+	$(OTHER)/bin/pytest
+
+test-newest:
+	$(UV) venv --quiet --allow-existing --python $(NEWEST_PYTHON) $(OTHER)
+	$(UV) pip install --quiet --python $(OTHER) --upgrade --editable ".[test]"
+	$(OTHER)/bin/pytest
 
 # mypy cannot follow the mapping of folders into the namespace, so it gets a tree of links.
 lint: $(VENV)/has-lint

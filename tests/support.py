@@ -14,6 +14,7 @@ from rankwise.reports.document import Bullets, plain
 from rankwise.reports.sections.verdict import verdict
 
 ROOT = Path(__file__).parents[1]
+PUBLIC_PACKAGES = ("rankwise.stats", "rankwise.reducers", "rankwise.reports")
 
 
 def _missing(what):
