@@ -1,6 +1,7 @@
 """What the writer and the readers of a study folder agree on."""
 
 import json
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,23 @@ SUMMARY = "summary.csv"
 VARIANTS = "variants.csv"
 FITS = "fits.sqlite"
 EARLIER = "earlier"
+# The columns of results.csv. Each scorer adds test_NAME, and a selection adds `variant`.
+FIT_LABELS = ("dataset", "method", "repeat", "fold", "status", "error")
+FIT_MEASURES = ("train_accuracy", "test_accuracy", "reduction", "acc_red", "prototypes", "seconds")
+SELECTIONS = ("train", "test")
+
+
+def as_folder(given: object) -> Path:
+    if not isinstance(given, str | PathLike):
+        raise InputError(f"A study's folder must be a path, not a {type(given).__name__}.")
+    return Path(given).expanduser()
+
+
+def damaged(path: Path, cause: str) -> InputError:
+    return InputError(
+        f"{quoted(path)} is damaged, or is not ours: {cause}. Move it away, and the command that "
+        "ran the study writes it again."
+    )
 
 
 def read_record(folder: Path) -> dict[str, Any]:
@@ -34,8 +52,10 @@ def read_record(folder: Path) -> dict[str, Any]:
     try:
         record = json.loads(read_text(folder / RECORD))
         known = record["format"] <= STUDY_FORMAT
+        if known:
+            record["protocol"] = dict(record["protocol"])
     except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{quoted(folder / RECORD)} is damaged, or is not ours.") from error
+        raise damaged(folder / RECORD, "it is no record of a study") from error
     if not known:
         raise InputError(
             f"The study in {quoted(folder)} has format {record['format']}, which is newer than "

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import product
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from rankwise._files.errors import InputError, quoted, require_choice, unknown_name
+from rankwise._files.errors import InputError, names, quoted, require_choice, unknown_name
+from rankwise._files.study_folder import SELECTIONS
 from rankwise.reducers.base import count_parameter, share_parameter
 from rankwise.reducers.data.catalogue import catalogue
 from rankwise.reducers.data.prepare import PREPARATIONS
@@ -21,7 +23,6 @@ from rankwise.reducers.study.methods import Variant
 from rankwise.reducers.study.scorers import Scorer
 from rankwise.reducers.study.tasks import Split, Task
 
-SELECTIONS = ("train", "test")
 MOST_REPEATS = 1000
 MOST_FITS = 1_000_000
 _LONGEST_LIMIT = 1e6
@@ -132,14 +133,19 @@ class Plan:
         return self.protocol.select_by == "test" and len(group) > 1
 
     def column_called(self, given: str) -> str:
+        """Find a method by its exact name, or else by the one name that it could stand for."""
+        known = {name: name for name in self.columns}
+        if self.protocol.select_by:
+            known = {group[0].method: name for name, group in self.columns.items()} | known
         spellings = [given.strip()]
         with suppress(InputError):
             spellings.append(method_name(given))
-        for spelling in spellings:
-            for name, group in self.columns.items():
-                known = [name, group[0].method] if self.protocol.select_by else [name]
-                if spelling.casefold() in map(str.casefold, known):
-                    return name
+        for spelling, same in product(spellings, (str, str.casefold)):
+            found = {name: None for key, name in known.items() if same(key) == same(spelling)}
+            if len(found) > 1:
+                raise InputError(f"The control {quoted(given)} could be any of {names(found)}.")
+            if found:
+                return next(iter(found))
         raise unknown_name("control", given, self.columns)
 
     def job(self, fit: Fit) -> evaluate.Job:

@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rankwise._files.study_folder import FIT_LABELS, FIT_MEASURES
 from rankwise.reducers.base import Reducer
 from rankwise.reducers.study.evaluate import Outcome
 from rankwise.reducers.study.methods import Variant
 from rankwise.reducers.study.plan import Plan
 from rankwise.reducers.study.tasks import Task
 
-_LABELS = ("dataset", "method", "repeat", "fold", "status", "error")
-_MEASURES = ("train_accuracy", "test_accuracy", "reduction", "acc_red", "prototypes", "seconds")
 _NO_REDUCER = "Its reduction counts as 0, unless it ends in prototypes or nearest neighbours."
 
 
@@ -61,7 +60,7 @@ class Study:
     def summary(self) -> pd.DataFrame:
         """Each measure's mean and sample standard deviation over the fits that succeeded."""
         keys = [key for key in ("dataset", "method", "variant") if key in self.results]
-        measures = [name for name in self.results if name not in (*_LABELS, *keys)]
+        measures = [name for name in self.results if name not in (*FIT_LABELS, *keys)]
         cells = self.results.assign(failed=self.results["status"] != "ok").groupby(keys, sort=False)
         columns = {"fits": cells.size(), "failed": cells["failed"].sum()}
         for name in measures:
@@ -74,7 +73,7 @@ def make_study(
 ) -> Study:
     fits = pd.DataFrame(
         [fit.place | outcomes[fit.key] for fit in plan.fits],
-        columns=[*_LABELS, *_MEASURES, *(scorer.column for scorer in plan.scorers)],
+        columns=[*FIT_LABELS, *FIT_MEASURES, *(scorer.column for scorer in plan.scorers)],
     ).astype({"prototypes": "Int64"})
     selecting = plan.protocol.select_by is not None
     return Study(

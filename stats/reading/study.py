@@ -8,12 +8,21 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from rankwise._files.errors import listed, quoted
-from rankwise._files.grid import read_grid, unguarded
-from rankwise._files.study_folder import DATASETS, METHODS, RESULTS, read_record
+from rankwise._files.errors import listed, names, quoted
+from rankwise._files.grid import unguarded
+from rankwise._files.study_folder import (
+    DATASETS,
+    FIT_LABELS,
+    FIT_MEASURES,
+    METHODS,
+    RESULTS,
+    as_folder,
+    damaged,
+    read_record,
+)
 from rankwise._files.text import read_text
-from rankwise.stats.reading import scores_from
-from rankwise.stats.reading.options import ReadOptions
+from rankwise.stats.reading.fits import fit_scores, tidied
+from rankwise.stats.reading.options import ReadOptions, check_options
 from rankwise.stats.reading.sheet import Sheet
 from rankwise.stats.scores import Scores
 
@@ -24,10 +33,16 @@ MEASURES = {
     "train_accuracy": "training accuracy",
     "seconds": "fit time (s)",
 }
+_NAMES = ("dataset", "method", "variant", "variant_of")
 _TEXT = (
-    *("dataset", "method", "variant", "status", "error", "class_column", "fold_source"),
-    *("parameters", "kind", "caveats", "variant_of", "selected_by"),
+    *("status", "error", "class_column", "fold_source"),
+    *("parameters", "kind", "caveats", "selected_by"),
 )
+_NEEDED = {
+    DATASETS: {"dataset", "rows", "features", "classes", "fold_source"},
+    METHODS: {"method", "kind", "caveats"},
+    RESULTS: {*FIT_LABELS, *FIT_MEASURES},
+}
 # What format 1 could not say.
 _PROTOCOL = {"repeats": 1, "label_noise": 0, "ignore_zero_distance": False, "scorers": []}
 _CHOSEN_BY = {
@@ -38,48 +53,49 @@ _CHOSEN_BY = {
 
 def read_tables(folder: str | PathLike[str]) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """Return a study's data sets, methods and results, with the columns of the present format."""
-    read_record(Path(folder))
-    results = _table(Path(folder, RESULTS))
-    return _datasets(Path(folder)), _methods(Path(folder)), results
+    place = as_folder(folder)
+    read_record(place)
+    return _datasets(place), _methods(place), _table(place / RESULTS)
 
 
 def read_study(folder: str | PathLike[str], **options: Unpack[ReadOptions]) -> list[Scores]:
     """Return the scores for every measure of a study, or for the one that `score` names.
 
-    The options are those of `read_results`.
-    """
-    protocol = _protocol(Path(folder))
-    results = Sheet.from_grid(read_grid(read_text(Path(folder, RESULTS))))
-    methods = _methods(Path(folder))
-    origin = _origin(protocol, _datasets(Path(folder)))
-    # scikit-learn's scorers are all better when higher.
-    scorers = {column: column.replace("_", " ", 1) for column in protocol["scorers"]}
-    measures = MEASURES | scorers
-    if (methods["kind"] == "classifier").all():
-        del measures["reduction"], measures["acc_red"]
+    The options are those of `read_results`. Methods and data sets are taken as the study named
+    them, so none is mistaken for a summary, and `keep` is never needed.
 
-    def scores_for(column: str) -> Scores:
-        layout = options.get("method_column") or "method"
-        scores = scores_from(results, {**options, "score": column, "method_column": layout})
-        measure = (MEASURES | scorers).get(column, column)
+    >>> import tempfile
+    >>> from rankwise.reducers import run_study
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = run_study(["sklearn:iris", "sklearn:wine"], "1nn,hart", folds=2, output=folder)
+    ...     [scores.measure for scores in read_study(folder)][:2]
+    ['test accuracy', 'reduction']
+    """
+    check_options(options)
+    place = as_folder(folder)
+    protocol = _protocol(place)
+    methods = _methods(place)
+    origin = _origin(protocol, _datasets(place))
+    results = _as_written(place / RESULTS)
+    sheet = Sheet(list(results), [column.to_numpy() for _, column in results.items()])
+    measures = MEASURES | {column: column.replace("_", " ", 1) for column in protocol["scorers"]}
+    constant = ("reduction", "acc_red") if (methods["kind"] == "classifier").all() else ()
+
+    def described(scores: Scores) -> Scores:
+        measure = measures.get(str(scores.measure), str(scores.measure))
         shown = methods[methods["method"].isin(scores.table.columns)]
         caveats = (f"{m.method}: {m.caveats}" for m in shown.itertuples() if measure in m.caveats)
-        # They are the other measures.
-        reading = (note for note in scores.notes if not note.startswith("Columns that were not"))
-        return replace(
-            scores,
-            measure=measure,
-            higher_is_better=column in scorers or scores.higher_is_better,
-            notes=(*origin, *_choices(shown), *reading, *caveats),
-        )
+        notes = (*origin, *_choices(shown), *scores.notes, *caveats)
+        return replace(scores, measure=measure, notes=notes)
 
     chosen = options.get("score")
-    return [scores_for(column) for column in ([chosen] if chosen else measures)]
+    wanted = [chosen] if chosen else [column for column in measures if column not in constant]
+    return list(map(described, fit_scores(sheet, wanted, options | {"decimal": "point"})))
 
 
 def protocol_notes(folder: str | PathLike[str]) -> list[str]:
     """Say how a study was run, as any report of it must."""
-    place = Path(folder)
+    place = as_folder(folder)
     return [*_origin(_protocol(place), _datasets(place)), *_choices(_methods(place))]
 
 
@@ -87,15 +103,32 @@ def _protocol(folder: Path) -> dict[str, Any]:
     return _PROTOCOL | read_record(folder)["protocol"]
 
 
+def _as_written(path: Path) -> pd.DataFrame:
+    text = io.StringIO(read_text(path))
+    try:
+        table = pd.read_csv(text, dtype=object, na_filter=False)
+    except ValueError as error:
+        raise damaged(path, str(error).strip()) from error
+    if lacking := sorted(_NEEDED[path.name].difference(table)):
+        raise damaged(path, f"it has no column {names(lacking)}")
+    return table
+
+
 def _table(path: Path) -> pd.DataFrame:
-    table = pd.read_csv(io.StringIO(read_text(path)), dtype=object, na_filter=False)
-    for name, cells in table.items():
-        if name in _TEXT:
-            table[name] = cells.map(unguarded)
-        elif name == "optimistic":
-            table[name] = cells == "True"
+    table = _as_written(path)
+    for column, cells in table.items():
+        if column in _NAMES:
+            distinct = cells.unique().tolist()
+            table[column] = cells.map(dict(zip(distinct, tidied(distinct), strict=True)))
+        elif column in _TEXT:
+            table[column] = cells.map(unguarded)
+        elif column == "optimistic":
+            table[column] = cells == "True"
         else:
-            table[name] = pd.to_numeric(cells.map(lambda cell: unguarded(cell) or None))
+            try:
+                table[column] = pd.to_numeric(cells.mask(cells == ""))
+            except ValueError as error:
+                raise damaged(path, f"the column {quoted(column)} holds text") from error
     return table
 
 

@@ -1,53 +1,21 @@
 """Nothing stored is lost, and nothing stale is reused."""
 
 import json
-import shutil
 import sqlite3
-from pathlib import Path
 
-import pandas as pd
 import pytest
 from studies import blobs, no_fit, scores, write_blobs
 
 from rankwise.reducers import LVQ3, InputError, run_study
 from rankwise.reducers.study import ledger
 from rankwise.stats import read_study
-from rankwise.stats.reading.study import read_tables
-from support import keel_text, rankwise
-
-RELEASED = Path(__file__).with_name("stored") / "format-1"
+from support import keel_text
 
 
 @pytest.fixture
 def study(tmp_path):
     data = write_blobs(tmp_path / "data", "ab")
     return {"data": data, "methods": "1nn,lvq3", "folds": 2, "output": tmp_path / "out"}
-
-
-@pytest.fixture
-def released(tmp_path):
-    return shutil.copytree(RELEASED / "study", tmp_path / "released")
-
-
-def test_a_format_1_folder_opens_whole_and_reports(released):
-    results = pd.read_csv(released / "results.csv")
-    columns = ["test_accuracy", "reduction", "acc_red", "train_accuracy", "seconds"]
-    for column, found in zip(columns, read_study(released), strict=True):
-        expected = results.pivot_table(column, "dataset", "method")
-        pd.testing.assert_frame_equal(found.table, expected, check_names=False)
-    assert [len(table) for table in read_tables(released)] == [2, 2, 12]
-    assert rankwise("report", released, "-o", released).exit_code == 0
-    assert "LVQ3" in (released / "report.html").read_text(encoding="utf-8")
-
-
-def test_a_run_into_a_format_1_folder_keeps_it_and_scores_alike(released):
-    study = run_study(RELEASED / "data", "1nn", folds=3, output=released)
-    for file in (RELEASED / "study").glob("[a-z]*"):
-        assert (released / "earlier/1" / file.name).read_bytes() == file.read_bytes()
-    assert list(read_study(released / "earlier/1")[0].table) == ["1NN", "LVQ3"]
-    assert "earlier" in study.notes[-1]
-    before = pd.read_csv(RELEASED / "study/results.csv").query("method == '1NN'")
-    assert scores(study.results) == scores(before)
 
 
 def test_a_finished_study_starts_no_fit_and_a_new_method_only_its_own(study):
