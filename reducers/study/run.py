@@ -129,7 +129,7 @@ def run_study(
         study = make_study(plan, stored, control=control, reused=reused)
         outcomes = (stored[fit.key] for fit in plan.fits)
         if folder is not None and (earlier := save_study(folder, plan, study, outcomes)):
-            note = f"The folder held a different study. Its tables are now in {quoted(earlier)}."
+            note = f"The folder held a different study. Its tables are now in {earlier}."
             study = replace(study, notes=(*study.notes, note))
     return study
 
