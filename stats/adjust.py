@@ -12,20 +12,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rankwise._files.errors import InputError
-from rankwise.stats.arrays import Floats, Ints
+from rankwise.stats.arrays import Floats
 from rankwise.stats.matrix import require_level
 
-MAX_HOMMEL = MAX_ROM = 20_000
+MAX_ROM = 20_000
 # Later terms of Rom's recursion fall off like alpha ** r / r!.
 _ROM_TERMS = 64
 
 # From the rising p-values and how many hypotheses remain at each, to each one's own bound.
-Rule = Callable[[Floats, Ints], Floats]
+Rule = Callable[[Floats, Floats], Floats]
 
 
 def bonferroni(pvalues: ArrayLike) -> Floats:
     """Return Bonferroni–Dunn adjusted p-values (Dunn, 1961)."""
-    return step_down(pvalues, lambda p, _: p * len(p))
+    values = checked(pvalues)
+    return np.minimum(values * len(values), 1.0)
 
 
 def holm(pvalues: ArrayLike) -> Floats:
@@ -42,7 +43,11 @@ def holm_thresholds(pvalues: ArrayLike, *, alpha: float = 0.05) -> Floats:
 
     The procedure goes from the smallest p upwards and stops at the first that misses its level.
     """
-    return _in_given_order(pvalues, lambda _, remaining: alpha / remaining)
+    require_level(alpha)
+    values = checked(pvalues)
+    levels = np.empty_like(values)
+    levels[values.argsort(kind="stable")] = alpha / np.arange(len(values), 0, -1)
+    return levels
 
 
 def holland(pvalues: ArrayLike) -> Floats:
@@ -68,20 +73,18 @@ def rom(pvalues: ArrayLike, *, alpha: float = 0.05) -> Floats:
     """Return Rom's (1990) step-up p-values. Their multipliers depend on `alpha`."""
     require_level(alpha)
     require_count("Rom", np.size(pvalues), MAX_ROM)
-    return _step_up(pvalues, lambda p, left: p * (alpha / _rom_levels(len(p), alpha)[left]))
+    return _step_up(pvalues, lambda p, _: p * (alpha / _rom_levels(len(p), alpha)[:0:-1]))
 
 
 def hommel(pvalues: ArrayLike) -> Floats:
     """Return Hommel's (1988) adjusted p-values: closed testing with Simes' test."""
-    require_count("Hommel", np.size(pvalues), MAX_HOMMEL)
 
-    def worst_set(p: Floats, _: Ints) -> Floats:
-        # Among the sets of one size that hold a hypothesis, the worst adds the largest p-values.
-        adjusted, positions = p.copy(), np.arange(1.0, len(p) + 1)
-        for size in range(2, len(p) + 1):
-            simes = size * (p[-size:] / positions[:size]).min()
-            np.maximum(adjusted, np.minimum(size * p, simes), out=adjusted)
-        return adjusted
+    def worst_set(p: Floats, remaining: Floats) -> Floats:
+        # Among the sets of s that hold a hypothesis, the worst adds the largest p-values, and gives
+        # s * min(p, slope). That rises with s while p is the smaller, and then falls.
+        slopes = _simes_slopes(p)
+        turn = slopes.searchsorted(p)
+        return np.maximum((len(p) - turn) * p, np.append(0, remaining * slopes)[turn])
 
     return step_down(pvalues, worst_set)
 
@@ -89,7 +92,7 @@ def hommel(pvalues: ArrayLike) -> Floats:
 def li(pvalues: ArrayLike) -> Floats:
     """Return Li's (2008) two-step adjusted p-values."""
 
-    def ratio(p: Floats, _: Ints) -> Floats:
+    def ratio(p: Floats, _: Floats) -> Floats:
         return np.divide(p, p + (1 - p.max(initial=0)), out=np.zeros_like(p), where=p > 0)
 
     return step_down(pvalues, ratio)
@@ -102,8 +105,7 @@ def benjamini_hochberg(pvalues: ArrayLike) -> Floats:
 
 def benjamini_yekutieli(pvalues: ArrayLike) -> Floats:
     """Return p-values that control the false discovery rate under any dependence (2001)."""
-    adjusted = benjamini_hochberg(pvalues)
-    return np.minimum(adjusted * (1 / np.arange(1, len(adjusted) + 1)).sum(), 1.0)
+    return _step_up(pvalues, lambda p, left: p * len(p) / left[::-1] * (1 / left[::-1]).sum())
 
 
 def checked(pvalues: ArrayLike) -> Floats:
@@ -111,7 +113,7 @@ def checked(pvalues: ArrayLike) -> Floats:
         values = np.asarray(pvalues, dtype=np.float64)
     except (TypeError, ValueError):
         values = np.array(np.nan)
-    if values.ndim != 1 or not np.all((values >= 0) & (values <= 1)):
+    if values.ndim != 1 or (values.size and not 0 <= values.min() <= values.max() <= 1):
         raise InputError("An adjustment takes a flat list of p-values between 0 and 1.")
     return values
 
@@ -136,16 +138,42 @@ def _step_up(pvalues: ArrayLike, rule: Rule) -> Floats:
 
 def _in_given_order(pvalues: ArrayLike, rule: Rule) -> Floats:
     values = checked(pvalues)
-    order = np.argsort(values, kind="stable")
+    # Every rule gives equal p-values the same result, so the sort need not be stable.
+    order = values.argsort()
     result = np.empty_like(values)
-    result[order] = np.minimum(rule(values[order], np.arange(len(values), 0, -1)), 1.0)
+    result[order] = np.minimum(rule(values[order], np.arange(len(values), 0.0, -1)), 1.0)
     return result
 
 
-def _any_of(p: Floats, trials: Floats | Ints) -> Floats:
+def _any_of(p: Floats, trials: Floats) -> Floats:
     """Return 1 - (1 - p) ** trials, without losing a tiny p."""
     with np.errstate(divide="ignore"):
         return np.where(trials == 1, p, -np.expm1(trials * np.log1p(-p)))
+
+
+def _simes_slopes(p: Floats) -> Floats:
+    """Return min(p[i] / 1, p[i + 1] / 2, ...) for each i, from rising p-values.
+
+    That is the slope of a tangent to their lower convex hull, which takes linear time (Meijer,
+    Krebs and Goeman, 2019).
+    """
+    zeros, heights = int(p.searchsorted(0, side="right")), p.tolist()
+    hull: list[int] = []
+    for new in range(zeros, len(p)):
+        while len(hull) > 1:
+            first, last = hull[-2:]
+            base = heights[first]
+            if (heights[last] - base) * (new - first) < (heights[new] - base) * (last - first):
+                break
+            hull.pop()
+        hull.append(new)
+    corners, feet = np.array(hull, dtype=np.int64), np.arange(zeros - 1, len(p) - 1)
+    left, right = corners[:-1], corners[1:]
+    # The tangent moves on to the next corner where an edge, extended, meets the axis.
+    with np.errstate(divide="ignore"):
+        crossings = left - p[left] / (p[right] - p[left]) * (right - left)
+    touched = corners[crossings.searchsorted(feet, side="right")]
+    return np.append(np.zeros(zeros), p[touched] / (touched - feet))
 
 
 @lru_cache(maxsize=8)

@@ -40,9 +40,7 @@ ADJUSTMENTS = {
     "holm": Adjustment("Holm", adjust.holm, "holm1979"),
     "bonferroni": Adjustment("Bonferroni", adjust.bonferroni, "dunn1961"),
     "hochberg": Adjustment("Hochberg", adjust.hochberg, "hochberg1988", _SIMES),
-    "hommel": Adjustment(
-        "Hommel", adjust.hommel, "hommel1988", _SIMES, most_comparisons=adjust.MAX_HOMMEL
-    ),
+    "hommel": Adjustment("Hommel", adjust.hommel, "hommel1988", _SIMES),
     "holland": Adjustment("Holland", adjust.holland, "holland1987", _SIMES),
     "rom": Adjustment("Rom", adjust.rom, "rom1990", _SIMES, most_comparisons=adjust.MAX_ROM),
     "finner": Adjustment(

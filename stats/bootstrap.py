@@ -2,10 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from rankwise.stats.arrays import Floats
-from rankwise.stats.matrix import observed_means, require_level, require_whole
+from rankwise.stats.matrix import Table, observed_means, require_level, require_whole
 from rankwise.stats.ranks import friedman_ranks, on_full_scale
 
 _MOST_RESAMPLES, _FEWEST_RESAMPLES = 5_000, 1_000
@@ -14,7 +13,7 @@ _DRAWS_AT_A_TIME = 2**17
 
 
 def rank_intervals(
-    scores: ArrayLike | pd.DataFrame,
+    scores: Table,
     *,
     higher_is_better: bool = True,
     alpha: float = 0.05,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rankwise.stats.signflip import ALWAYS_EXACT_TERMS, TooManySteps
-from rankwise.stats.verdict import PAIR_TESTS, Contest
+from rankwise.stats.verdict import RANK_TESTS, Contest
 
 # What each check may spend.
 BUDGET = 24_000_000
@@ -26,7 +26,7 @@ def cost(contest: Contest, test: str) -> float:
         "hommel": pairs * (200 + pairs / 20),
         "nemenyi": pairs * 400,
     }.get(options.adjust, 0)
-    ranking = 10 * n * k if PAIR_TESTS[test].uses_ranks else 0
+    ranking = 10 * n * k if test in RANK_TESTS else 0
     return 15_000 + pairs * each_pair + ranking + adjusting
 
 

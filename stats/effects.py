@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from rankwise.stats import ties
 from rankwise.stats.arrays import Floats
-from rankwise.stats.matrix import as_matrix, as_pair, observed_means, require_level
+from rankwise.stats.matrix import Table, as_matrix, as_pair, observed_means, require_level
 from rankwise.stats.signflip import subset_sum_cdf
 from rankwise.stats.tails import normal_bound
 from rankwise.stats.walsh import FAILURE, finite_leads, ordered_sums
@@ -92,15 +92,15 @@ def _wilson_lower(share: float, n: int, alpha: float) -> float:
     return (wins + z * z / 2 - z * math.sqrt(wins * (1 - wins / n) + z * z / 4)) / (n + z * z)
 
 
-def contrast_estimation(scores: ArrayLike | pd.DataFrame) -> pd.DataFrame:
+def contrast_estimation(scores: Table) -> pd.DataFrame:
     """Estimate each row method's score less each column method's, from medians (Doksum, 1967).
 
     Unlike the pairs' own medians, these estimates add up: (A - B) + (B - C) = A - C.
     """
-    table, _ = as_matrix(scores)
-    by_method = np.ascontiguousarray(table.to_numpy().T)
+    values, _, _, methods = as_matrix(scores)
+    by_method = np.ascontiguousarray(values.T)
     medians = np.zeros((len(by_method), len(by_method)))
     for first, own in enumerate(by_method[:-1]):
         medians[first, first + 1 :] = np.median(own - by_method[first + 1 :], axis=1)
     levels = observed_means(medians - medians.T, axis=1)
-    return pd.DataFrame(levels[:, None] - levels, table.columns, table.columns)
+    return pd.DataFrame(levels[:, None] - levels, methods, methods)

@@ -1,6 +1,8 @@
 """Checking the arrays and DataFrames that the plain functions take."""
 
+from contextlib import suppress
 from numbers import Integral, Real
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,10 +18,22 @@ LARGEST_SCORE = 1e300
 TOLERANCE_ATTRIBUTE = "rankwise_tolerance"
 
 
-def as_matrix(
-    scores: ArrayLike | pd.DataFrame, *, allow_gaps: bool = False
-) -> tuple[pd.DataFrame, float]:
-    """Return a table of data sets by methods as floats, and its tie tolerance."""
+Table: TypeAlias = ArrayLike | pd.DataFrame
+
+
+class Matrix(NamedTuple):
+    """Data sets by methods, with the tie tolerance. A plain array has no labels."""
+
+    values: Floats
+    tolerance: float
+    datasets: pd.Index | None = None
+    methods: pd.Index | None = None
+
+
+def as_matrix(scores: Table, *, allow_gaps: bool = False) -> Matrix:
+    # Building a DataFrame takes longer than most tests, so a sound array goes without.
+    if isinstance(scores, np.ndarray) and _is_sound(scores, 2) and scores.shape[1] > 1:
+        return Matrix(np.asarray(scores, dtype=np.float64), tolerance_for([scores.dtype]))
     try:
         given = pd.DataFrame(scores)
         table = given.astype(np.float64)
@@ -33,21 +47,40 @@ def as_matrix(
             "Scores need a row for each data set and a column for each of two or more methods, "
             f"but the shape is {table.shape}."
         )
-    sizes = np.abs(table.to_numpy())
-    require_usable(table, (sizes <= LARGEST_SCORE) | (allow_gaps & np.isnan(sizes)))
-    return table, max(tolerance_for(given.dtypes), carried_tolerance(scores))
+    values = table.to_numpy()
+    require_usable(table, (np.abs(values) <= LARGEST_SCORE) | (allow_gaps & np.isnan(values)))
+    tolerance = max(tolerance_for(set(given.dtypes)), carried_tolerance(scores))
+    return Matrix(values, tolerance, table.index, table.columns)
 
 
 def as_pair(a: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats, float]:
     """Return two paired lists as one-row arrays, and their tie tolerance. Series pair by label."""
-    if np.ndim(a) != 1 or np.shape(a) != np.shape(b):
+    first, second = _as_list(a), _as_list(b)
+    if first.shape != second.shape:
         raise InputError(
             "A paired test needs two lists with one score for each data set or run, "
-            f"but the shapes are {np.shape(a)} and {np.shape(b)}."
+            f"but the shapes are {first.shape} and {second.shape}."
         )
-    table, tolerance = as_matrix({"a": a, "b": b})
-    values = table.to_numpy().T
-    return values[:1], values[1:], max(tolerance, carried_tolerance(a), carried_tolerance(b))
+    shuffled = isinstance(a, pd.Series) and isinstance(b, pd.Series) and not a.index.equals(b.index)
+    if not shuffled and _is_sound(first, 1) and _is_sound(second, 1):
+        tolerance = tolerance_for({first.dtype, second.dtype})
+    else:
+        values, tolerance, *_ = as_matrix({"a": a, "b": b})
+        first, second = values.T
+    tolerance = max(tolerance, carried_tolerance(a), carried_tolerance(b))
+    return first.astype(np.float64)[None], second.astype(np.float64)[None], tolerance
+
+
+def _as_list(scores: ArrayLike) -> np.ndarray:
+    with suppress(ValueError):  # rows of unequal lengths
+        if (values := np.asanyarray(scores)).ndim == 1:
+            return values
+    raise InputError("This test takes two flat lists, with one score for each data set or run.")
+
+
+def _is_sound(values: np.ndarray, dimensions: int) -> bool:
+    plain = type(values) is np.ndarray and values.dtype.kind in "fiu" and values.ndim == dimensions
+    return plain and values.size > 0 and float(np.abs(values).max()) <= LARGEST_SCORE
 
 
 def require_level(alpha: float) -> None:
@@ -78,16 +111,19 @@ def require_usable(table: pd.DataFrame, usable: ArrayLike) -> None:
         )
 
 
-def oriented(table: pd.DataFrame, higher_is_better: bool) -> Floats:
+def oriented(table: Floats | pd.DataFrame, higher_is_better: bool) -> Floats:
     """Return merits: the higher the better, with a gap as a failure below every score."""
     require_direction(higher_is_better)
-    values = table.to_numpy(dtype=np.float64)
-    return np.where(np.isnan(values), -np.inf, values if higher_is_better else -values)
+    values = np.asarray(table, dtype=np.float64)
+    return np.fmax(values if higher_is_better else -values, -np.inf)
 
 
 def observed_means(values: Floats, axis: int) -> Floats:
-    """Average the finite values, summed in sorted order so that no layout changes a digit."""
-    observed = np.isfinite(values)
-    terms = np.sort(np.moveaxis(np.where(observed, values, 0.0), axis, -1).copy(), axis=-1)
-    with np.errstate(invalid="ignore"):
-        return terms.sum(axis=-1) / observed.sum(axis=axis)
+    """Average a table's finite values, summed in sorted order so that no layout changes a digit."""
+    terms = (values if axis else values.T).copy()
+    counts: Floats | int = terms.shape[1]
+    if not (observed := np.isfinite(terms)).all():
+        terms[~observed] = 0.0
+        counts = np.where(observed.any(axis=1), observed.sum(axis=1), np.nan)
+    terms.sort()
+    return terms.sum(axis=1) / counts

@@ -4,15 +4,13 @@ import html
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from rankwise._files.errors import InputError
 from rankwise.stats.arrays import Floats
-from rankwise.stats.matrix import as_matrix, observed_means, oriented
+from rankwise.stats.matrix import Table, as_matrix, observed_means, oriented
 from rankwise.stats.ranks import (
     Ranker,
     on_full_scale,
@@ -92,9 +90,6 @@ class RankTestResult:
         return f"<p>{html.escape(summary)}</p>{ranks}"
 
 
-Table: TypeAlias = ArrayLike | pd.DataFrame
-
-
 def friedman_aligned_ranks(
     scores: Table, *, higher_is_better: bool = True, tie_correction: bool = True
 ) -> RankTestResult:
@@ -141,13 +136,13 @@ def repeated_measures_anova(scores: Table, *, higher_is_better: bool = True) -> 
 def _on_table(
     test: str, scores: Table, higher_is_better: bool, tie_correction: bool = True
 ) -> RankTestResult:
-    table, tolerance = as_matrix(scores, allow_gaps=test == "skillings-mack")
+    table, tolerance, _, methods = as_matrix(scores, allow_gaps=test == "skillings-mack")
     if len(table) < 2 and OMNIBUS_TESTS[test].symbol == "F":
         raise InputError("An F test needs two or more data sets, but the table has one row.")
-    merits = np.where(table.isna(), np.nan, oriented(table, higher_is_better))
+    merits = np.where(np.isnan(table), np.nan, oriented(table, higher_is_better))
     ranking = OMNIBUS_TESTS[test].ranks or "friedman"
     ranks = RANKINGS[ranking].ranker(merits, tolerance)
-    return omnibus_test(test, merits, ranks, ranking, table.columns, tie_correction)
+    return omnibus_test(test, merits, ranks, ranking, methods, tie_correction)
 
 
 def omnibus_test(
@@ -155,7 +150,7 @@ def omnibus_test(
     merits: Floats,
     ranks: Floats,
     ranking: str,
-    methods: pd.Index,
+    methods: pd.Index | None,
     tie_correction: bool = True,
 ) -> RankTestResult:
     """Set the spread of the methods' sums against the spread within data sets.
@@ -170,7 +165,7 @@ def omnibus_test(
         statistic, freedom = _skillings_mack(ranks)
     else:
         values = _centred(merits) if test == "anova" else ranks
-        between, within = _sums_of_squares(values)
+        between, within = _sums_of_squares(values, are_ranks=values is ranks)
         within = within if tie_correction else _within_untied(ranks, ranking)
         statistic = (k - 1) * between / within if within else 0.0
     if denominator is None:
@@ -192,7 +187,7 @@ def omnibus_test(
         standard_error=math.nan
         if np.isnan(ranks).any()
         else RANKINGS[ranking].standard_error(n, k),
-        mean_ranks=pd.Series(mean_ranks(ranks, ranking), index=methods),
+        mean_ranks=pd.Series(mean_ranks(ranks, ranking), methods, copy=False),
     )
 
 
@@ -210,13 +205,17 @@ def _centred(merits: Floats) -> Floats:
     return deviations / (np.abs(deviations).max() or 1.0)
 
 
-def _sums_of_squares(values: Floats) -> tuple[float, float]:
-    # Sorting fixes the order of the inexact sums.
+def _sums_of_squares(values: Floats, are_ranks: bool) -> tuple[float, float]:
     k = values.shape[1]
-    totals = np.sort(values.T.copy(), axis=1).sum(axis=1)
-    between = np.sort((totals - np.sort(totals).sum() / k) ** 2).sum()
-    row_sums = np.sort(values, axis=1).sum(axis=1, keepdims=True)
-    within = np.sort((k * values - row_sums) ** 2, axis=None).sum() / k**2
+    # Small multiples of a quarter add up exactly. Otherwise, sorting fixes the order of the sums.
+    exact = are_ranks and k * (4 * values.size * values.max()) ** 2 < 2**53
+
+    def total(terms: Floats) -> Floats:
+        return (terms if exact else np.sort(np.ascontiguousarray(terms))).sum(axis=-1)
+
+    totals = total(values.T)
+    between = total((totals - total(totals) / k) ** 2)
+    within = total(((k * values - total(values)[:, None]) ** 2).ravel()) / k**2
     return float(between), float(within)
 
 

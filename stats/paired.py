@@ -24,19 +24,24 @@ _CELLS_AT_A_TIME = 2**16
 Columns = dict[str, NDArray[Any]]
 
 
+def batches(rows: int, width: int) -> Iterator[slice]:
+    """Split rows of this width into batches that fit the cache."""
+    step = max(1, _CELLS_AT_A_TIME // width)
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
 def pair_batches(values: Floats, first: Ints, second: Ints) -> Iterator[tuple[Floats, Floats]]:
-    """Yield the columns first[i] and second[i] as rows, in batches that fit the cache."""
+    """Yield the columns first[i] and second[i] as rows, a batch at a time."""
     by_method = np.ascontiguousarray(values.T)
-    step = max(1, _CELLS_AT_A_TIME // len(values))
-    for i in range(0, len(first), step):
-        yield by_method[first[i : i + step]], by_method[second[i : i + step]]
+    for batch in batches(len(first), len(values)):
+        yield by_method[first[batch]], by_method[second[batch]]
 
 
 def over_pairs(
     test: Callable[[Floats, Floats], Columns], values: Floats, first: Ints, second: Ints
 ) -> Columns:
-    batches = [test(a, b) for a, b in pair_batches(values, first, second)]
-    return {key: np.concatenate([batch[key] for batch in batches]) for key in batches[0]}
+    parts = [test(a, b) for a, b in pair_batches(values, first, second)]
+    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
 
 
 def signed_rank_tests(
@@ -48,7 +53,7 @@ def signed_rank_tests(
         differences, absent = np.where(gaps, 0.0, differences), gaps.sum(axis=1)
     sizes, positive, starts = _sorted_by_size(differences, slack)
     nonzero = sizes > 0
-    untied, wins = np.count_nonzero(nonzero, axis=1), positive.sum(axis=1)
+    untied, wins = nonzero.sum(axis=1), positive.sum(axis=1)
     tied = n - absent - untied
     doubled = ties.doubled_ranks(starts)
     doubled -= 2 * (absent + tied * (zeros == "drop"))[:, None]
@@ -77,7 +82,7 @@ def signed_rank_tests(
         "pvalue": pvalues,
         "exact": exact,
         "lead": plus - minus,
-        "mean_advantage": np.where(np.abs(mean) <= slack.mean(axis=1), 0.0, mean),
+        "mean_advantage": np.where(np.abs(mean) <= slack.sum(axis=1) / n, 0.0, mean),
     }
 
 
@@ -95,7 +100,7 @@ def _sorted_by_size(differences: Floats, slack: Floats) -> tuple[Floats, Ints, B
     apart = gaps > slack.max(axis=1, keepdims=True)
     narrowest = np.where(differences == 0, np.inf, slack).min(axis=1, keepdims=True) / 4
     starts = ties.group_starts(~apart)
-    if (rows := np.flatnonzero(((gaps > narrowest) != apart).any(axis=1))).size:
+    if (rows := ((gaps > narrowest) != apart).any(axis=1).nonzero()[0]).size:
         own = np.where(differences[rows] == 0, 0.0, slack[rows])
         order = np.argsort(np.abs(differences[rows]), axis=1)
         starts[rows] = ties.difference_groups(sizes[rows], np.take_along_axis(own, order, axis=1))
@@ -105,8 +110,7 @@ def _sorted_by_size(differences: Floats, slack: Floats) -> tuple[Floats, Ints, B
 def sign_tests(differences: Floats, zeros: str = "drop") -> Columns:
     """With `zeros="split"` half the ties go to each side, and an odd one is dropped."""
     wins, tied, losses = (
-        np.count_nonzero(chosen, axis=1)
-        for chosen in (differences > 0, differences == 0, differences < 0)
+        chosen.sum(axis=1) for chosen in (differences > 0, differences == 0, differences < 0)
     )
     trials = wins + losses + (tied - tied % 2) * (zeros == "split")
     ones = (np.arange(differences.shape[1], 0, -1) <= trials[:, None]).astype(np.int64)
@@ -115,30 +119,32 @@ def sign_tests(differences: Floats, zeros: str = "drop") -> Columns:
     return counts | {"pvalue": pvalues, "exact": exact, "lead": wins - losses}
 
 
-def t_tests(differences: Floats, slack: Floats, overlap: float = 0.0) -> Columns:
-    """`overlap` is Nadeau and Bengio's addition to 1/n: test rows over training rows."""
-    n = np.count_nonzero(~np.isnan(differences), axis=1)
+def mean_differences(differences: Floats, slack: Floats, overlap: float) -> Columns:
+    """Return each mean as `lead`, with its `standard_error` and `degrees_of_freedom`.
+
+    `overlap` is Nadeau and Bengio's addition to 1/n: test rows over training rows.
+    """
+    n = (differences == differences).sum(axis=1)
     noise = slack.max(axis=1)
-    mean = np.nan_to_num(observed_means(differences, axis=1))
-    mean[np.abs(mean) <= noise] = 0
+    mean = observed_means(differences, axis=1)
+    mean = np.where(np.abs(mean) > noise, mean, 0.0)
     deviations = differences - mean[:, None]
     widest = ties.magnitudes(deviations).max(axis=1)
     varied = (widest > noise) & (n > 1)
     # Scaling keeps the squares of 1e300 and 1e-300 finite and nonzero.
     squares = observed_means((deviations / np.where(varied, widest, np.inf)[:, None]) ** 2, axis=1)
-    error = widest * np.sqrt(np.nan_to_num(squares) * (1 + n * overlap) / np.maximum(n - 1, 1))
+    error = widest * np.sqrt(np.fmax(squares, 0) * (1 + n * overlap) / np.maximum(n - 1, 1))
+    return {"lead": mean, "standard_error": error, "degrees_of_freedom": n - 1}
+
+
+def t_tests(differences: Floats, slack: Floats, overlap: float = 0.0) -> Columns:
+    columns = mean_differences(differences, slack, overlap)
     with np.errstate(divide="ignore", invalid="ignore"):
-        t = np.where(mean == 0, 0.0, mean / error)
+        t = np.where(columns["lead"] == 0, 0.0, columns["lead"] / columns["standard_error"])
     # A constant difference has no variance. Its evidence is that of n equal signs.
     pvalues = [
-        2.0 ** (1 - count) if math.isinf(value) else 2 * t_tail(abs(value), max(count - 1, 1))
-        for value, count in zip(t.tolist(), n.tolist(), strict=True)
+        2.0**-freedom if math.isinf(value) else 2 * t_tail(abs(value), max(freedom, 1))
+        for value, freedom in zip(t.tolist(), columns["degrees_of_freedom"].tolist(), strict=True)
     ]
-    return {
-        "statistic": t,
-        "degrees_of_freedom": n - 1,
-        "lead": mean,
-        "standard_error": error,
-        "pvalue": bounded(np.array(pvalues)),
-        "exact": np.ones(len(t), dtype=bool),
-    }
+    exact = np.ones(len(t), dtype=bool)
+    return columns | {"statistic": t, "pvalue": bounded(np.array(pvalues)), "exact": exact}

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from rankwise._files.errors import InputError, require_choice, unknown_name
 from rankwise.stats import paired, ties
-from rankwise.stats.matrix import as_pair
+from rankwise.stats.matrix import Table, as_pair
 from rankwise.stats.omnibus import RANKINGS, RankTestResult
 from rankwise.stats.ranks import ranked_table
 from rankwise.stats.tails import two_sided_normal
@@ -129,7 +129,7 @@ def z_test(omnibus: RankTestResult, a: object, b: object) -> ZTestResult:
 
 
 def exact_rank_test(
-    scores: ArrayLike | pd.DataFrame,
+    scores: Table,
     a: object,
     b: object,
     *,

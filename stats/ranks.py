@@ -4,18 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from rankwise.stats import ties
 from rankwise.stats.arrays import Bools, Floats, Ints
-from rankwise.stats.matrix import as_matrix, observed_means, oriented
+from rankwise.stats.matrix import Table, as_matrix, observed_means, oriented
 
 Ranker = Callable[[Floats, float], Floats]
 
 
-def friedman_ranks(
-    scores: ArrayLike | pd.DataFrame, *, higher_is_better: bool = True
-) -> pd.DataFrame:
+def friedman_ranks(scores: Table, *, higher_is_better: bool = True) -> pd.DataFrame:
     """Rank the methods (columns) within each data set (row). 1 is best; ties share the mean.
 
     >>> friedman_ranks([[0.9, 0.8, 0.8]]).to_numpy().tolist()
@@ -24,9 +21,7 @@ def friedman_ranks(
     return ranked_table(scores, rank_within_rows, higher_is_better)
 
 
-def aligned_ranks(
-    scores: ArrayLike | pd.DataFrame, *, higher_is_better: bool = True
-) -> pd.DataFrame:
+def aligned_ranks(scores: Table, *, higher_is_better: bool = True) -> pd.DataFrame:
     """Subtract each data set's mean from its scores, then rank all cells together. 1 is best.
 
     >>> aligned_ranks([[0.83, 0.81], [0.66, 0.64], [0.5, 0.9]]).to_numpy().tolist()
@@ -35,7 +30,7 @@ def aligned_ranks(
     return ranked_table(scores, rank_aligned, higher_is_better)
 
 
-def quade_ranks(scores: ArrayLike | pd.DataFrame, *, higher_is_better: bool = True) -> pd.DataFrame:
+def quade_ranks(scores: Table, *, higher_is_better: bool = True) -> pd.DataFrame:
     """Multiply Friedman's ranks by the rank of each data set's range. The widest weighs most.
 
     >>> quade_ranks([[0.9, 0.1], [0.5, 0.6]]).to_numpy().tolist()
@@ -44,25 +39,24 @@ def quade_ranks(scores: ArrayLike | pd.DataFrame, *, higher_is_better: bool = Tr
     return ranked_table(scores, rank_weighted, higher_is_better)
 
 
-def ranked_table(
-    scores: ArrayLike | pd.DataFrame, ranker: Ranker, higher_is_better: bool
-) -> pd.DataFrame:
-    table, tolerance = as_matrix(scores)
-    ranks = ranker(oriented(table, higher_is_better), tolerance)
-    return pd.DataFrame(ranks, index=table.index, columns=table.columns)
+def ranked_table(scores: Table, ranker: Ranker, higher_is_better: bool) -> pd.DataFrame:
+    values, tolerance, datasets, methods = as_matrix(scores)
+    ranks = ranker(oriented(values, higher_is_better), tolerance)
+    return pd.DataFrame(ranks, datasets, methods, copy=False)
 
 
 def rank_within_rows(merits: Floats, tolerance: float) -> Floats:
     """A gap (NaN) gets no rank, and the others are ranked among themselves."""
-    order, ordered, starts = _sorted_rows(merits, tolerance)
-    return _unsorted(np.where(np.isnan(ordered), np.nan, ties.doubled_ranks(starts) / 2), order)
+    cells, _, starts = _sorted_rows(merits, tolerance)
+    ranks = _ranks_of(cells, starts.reshape(merits.shape)).reshape(merits.shape)
+    ranks[np.isnan(merits)] = np.nan
+    return ranks
 
 
 def rank_weighted(merits: Floats, tolerance: float) -> Floats:
     ranges, slack = ties.subtract(merits.max(axis=1), merits.min(axis=1), tolerance)
     order = np.argsort(ranges)
-    weights = np.empty(len(merits))
-    weights[order] = ties.doubled_ranks(ties.difference_groups(ranges[order], slack[order])) / 2
+    weights = _ranks_of(order, ties.difference_groups(ranges[order], slack[order]))
     return weights[:, None] * rank_within_rows(merits, tolerance)
 
 
@@ -73,42 +67,42 @@ def on_full_scale(ranks: Floats) -> Floats:
 
 
 def rank_aligned(merits: Floats, tolerance: float) -> Floats:
-    order, ordered, starts = _sorted_rows(merits, tolerance)
-    # Work on each row's distinct scores, so that cells which tie in their row tie overall.
-    rows = np.nonzero(starts)[0]
-    cell_to_distinct = np.cumsum(starts) - 1
-    shortfall = np.nan_to_num(observed_means(merits, axis=1))[rows] - ordered[starts]
-    slack = tolerance * ties.magnitudes(merits).max(axis=1)[rows]
+    cells, ordered, starts = _sorted_rows(merits, tolerance)
+    k, distinct = merits.shape[1], starts.cumsum() - 1
+    means = observed_means(merits, axis=1)
+    means[np.isnan(means)] = 0.0
+    # Cells that tie in their row take one score, so that they tie overall.
+    shortfall = means.repeat(k) - ordered[starts][distinct]
+    slack = tolerance * ties.magnitudes(ordered).reshape(merits.shape).max(axis=1)
+    order = shortfall.argsort()
+    ranks = _ranks_of(order, ties.difference_groups(shortfall[order], slack[order // k]))
 
-    by_shortfall = np.argsort(shortfall)
-    cluster = np.empty(len(rows), dtype=np.int64)
-    cluster[by_shortfall] = np.cumsum(
-        ties.difference_groups(shortfall[by_shortfall], slack[by_shortfall])
-    )
-    keys = cluster * 2 * merits.shape[1] + _offsets_within_cluster(rows, cluster)
-
-    _, group, sizes = np.unique(keys[cell_to_distinct], return_inverse=True, return_counts=True)
-    ranks = np.cumsum(sizes) - (sizes - 1) / 2
-    return _unsorted(ranks[group].reshape(merits.shape), order)
-
-
-def _offsets_within_cluster(rows: Ints, cluster: Ints) -> Ints:
-    """Keep apart the distinct scores of a row that subtraction merged: 1e-300, 1e-12 beside 1e6.
-
-    They are spread evenly around 0, where the cluster's other members stay.
-    """
-    starts = ties.group_starts((np.diff(rows) == 0) & (np.diff(cluster) == 0))
-    return 2 * np.arange(1, len(rows) + 1) - ties.doubled_ranks(starts)
+    # Subtraction can merge a row's distinct scores: 1e-300 and 1e-12, beside 1e6.
+    merged = ties.group_starts(ranks[1:] == ranks[:-1]) != starts
+    merged[::k] = False
+    if merged.any():
+        # Spread them evenly around the rank that the other members of their group keep.
+        offsets = 2 * np.arange(1, distinct[-1] + 2) - ties.doubled_ranks(~merged[starts])
+        keys = 4 * k * ranks + offsets[distinct]
+        order = keys.argsort()
+        ranks = _ranks_of(order, ties.group_starts(np.diff(keys[order]) == 0))
+    restored = np.empty_like(ranks)
+    restored[cells] = ranks
+    return restored.reshape(merits.shape)
 
 
 def _sorted_rows(merits: Floats, tolerance: float) -> tuple[Ints, Floats, Bools]:
-    order = np.argsort(-merits, axis=1)
-    ordered = np.take_along_axis(merits, order, axis=1)
-    starts = ties.group_starts(ties.cells_tie(ordered[:, 1:], ordered[:, :-1], tolerance))
-    return order, ordered, starts
+    """Return, as flat arrays, each row's cells from best to worst, their scores and tie groups."""
+    k = merits.shape[1]
+    cells = ((-merits).argsort(axis=1) + np.arange(0, merits.size, k)[:, None]).ravel()
+    ordered = merits.take(cells)
+    starts = ties.group_starts(ties.cells_tie(ordered[1:], ordered[:-1], tolerance))
+    starts[::k] = True
+    return cells, ordered, starts
 
 
-def _unsorted(values: Floats, order: Ints) -> Floats:
-    restored = np.empty_like(values)
-    np.put_along_axis(restored, order, values, axis=1)
-    return restored
+def _ranks_of(order: Ints, starts: Bools) -> Floats:
+    """Return flat ranks in the cells' own order, from their sorted order and its tie groups."""
+    ranks = np.empty(len(order))
+    ranks[order] = ties.doubled_ranks(starts).ravel() / 2
+    return ranks

@@ -20,8 +20,9 @@ from rankwise.stats.gaps import MISSING_RULES, gaps_in, resolve_gaps
 from rankwise.stats.options import require_feasible
 from rankwise.stats.scores import Scores
 from rankwise.stats.signflip import TooManySteps
+from rankwise.stats.subsets import Subsets
 from rankwise.stats.tails import normal_bound
-from rankwise.stats.verdict import PAIR_TESTS, Contest, contest_for, winners
+from rankwise.stats.verdict import PAIR_TESTS, RANK_TESTS, Contest, contest_for, winners
 
 POWER = 0.8
 _OTHER_TESTS = ("wilcoxon", "sign", "exact-ranks", "z")
@@ -58,12 +59,13 @@ def examine(contest: Contest, pairs: pd.DataFrame, datasets: pd.Index, given: Sc
     """`pairs` holds the verdicts of `contest`, and `given` the scores before the rule for gaps."""
     by_name = np.argsort(datasets.to_numpy(dtype=str))
     contest = replace(contest, merits=contest.merits[by_name], most_steps=budget.MOST_STEPS)
-    verdict, z_verdict = (_signs(pairs, column) for column in ("better", "z_better"))
+    verdict, z_verdict = (_signs(contest, pairs[column]) for column in ("better", "z_better"))
     left_out: list[str] = []
 
-    pivotal_datasets = _pivotal_datasets(contest, verdict, datasets[by_name], left_out)
+    subsets = Subsets(contest)
+    pivotal_datasets = _pivotal_datasets(subsets, verdict, datasets[by_name], left_out)
     pivotal_methods = _pivotal_methods(contest, z_verdict, left_out)
-    found = _removals(contest, verdict, pairs["pvalue"].to_numpy(), left_out)
+    found = _removals(subsets, verdict, pairs["pvalue"].to_numpy(), left_out)
     # A data set that is no large win can still be pivotal, through the other pairs' p-values.
     found |= {
         pair: (1, True) for pair in np.flatnonzero(verdict).tolist() if pivotal_datasets[pair]
@@ -94,8 +96,9 @@ def examine(contest: Contest, pairs: pd.DataFrame, datasets: pd.Index, given: Sc
     )
 
 
-def _signs(pairs: pd.DataFrame, column: str) -> Ints:
-    wins = [(pairs[column] == pairs[side]).to_numpy(dtype=int) for side in ("method_a", "method_b")]
+def _signs(contest: Contest, better: pd.Series) -> Ints:
+    sides = contest.names(np.stack([contest.first, contest.second]))
+    wins = (better.to_numpy() == sides).astype(np.int64)
     return wins[0] - wins[1]
 
 
@@ -108,16 +111,14 @@ def _dissenters(alternatives: Mapping[str, Ints], verdict: Ints) -> Names:
 
 
 def _pivotal_datasets(
-    contest: Contest, verdict: Ints, names: pd.Index, left_out: list[str]
+    subsets: Subsets, verdict: Ints, names: pd.Index, left_out: list[str]
 ) -> Names:
-    test, without = contest.options.decide_by, {}
+    contest, without = subsets.contest, {}
     if len(names) > 2:
         with budget.unless_too_large("Leaving out each data set in turn", left_out):
-            budget.require_budget(contest, test, len(names))
-            without = {
-                name: contest.without_datasets([row]).judge(test)["verdict"]
-                for row, name in enumerate(names)
-            }
+            budget.require_budget(contest, contest.options.decide_by, len(names))
+            verdicts = subsets.verdicts(np.eye(len(names), dtype=bool))
+            without = dict(zip(names.tolist(), verdicts, strict=True))
     return _dissenters(without, verdict)
 
 
@@ -134,21 +135,27 @@ def _pivotal_methods(contest: Contest, z_verdict: Ints, left_out: list[str]) -> 
 
 
 def _removals(
-    contest: Contest, verdict: Ints, pvalues: Floats, left_out: list[str]
+    subsets: Subsets, verdict: Ints, pvalues: Floats, left_out: list[str]
 ) -> dict[int, tuple[int, bool]]:
     """Return, for as many claims as the budget allows, the count and whether it is tight."""
-    test, found = contest.options.decide_by, {}
+    contest, test = subsets.contest, subsets.contest.options.decide_by
+    found: dict[int, tuple[int, bool]] = {}
     weakest_first = np.argsort(-pvalues, kind="stable")
     claims = weakest_first[verdict[weakest_first] != 0]
     search = len(contest.merits).bit_length() * budget.cost(contest, test)
     searched, rest = np.split(claims, [budget.affordable(search, share=1 / 3)])
+
+    def record(pairs: Ints, counts: Ints, tight: bool) -> None:
+        found.update(zip(pairs.tolist(), ((n, tight) for n in counts.tolist()), strict=True))
+
     with suppress(TooManySteps):
-        for pair in searched.tolist():
-            found[pair] = fewest_removed(contest, pair, verdict[pair]), True
+        # A test on ranks can run out of steps, and must not take the finished claims with it.
+        for pairs in searched[:, None] if test in RANK_TESTS else [searched]:
+            if pairs.size:
+                record(pairs, fewest_removed(subsets, pairs, verdict[pairs]), True)
     bounded = rest[: budget.affordable(search / len(verdict), share=2 / 3)]
-    if bounded.size and not PAIR_TESTS[test].uses_ranks:
-        counts = enough_removed(contest.only(bounded), verdict[bounded]).tolist()
-        found |= {pair: (n, False) for pair, n in zip(bounded.tolist(), counts, strict=True)}
+    if bounded.size and test not in RANK_TESTS:
+        record(bounded, enough_removed(contest.only(bounded), verdict[bounded]), False)
         left_out.append(
             f"For {counted(len(bounded), 'claim')}, the number of data sets to remove ignores "
             "the adjustment, so fewer may do."
@@ -162,7 +169,7 @@ def _other_tests(contest: Contest, pairs: pd.DataFrame, left_out: list[str]) -> 
     found = {}
     for test in (test for test in _OTHER_TESTS if test != contest.options.decide_by):
         if f"{test}_better" in pairs:
-            found[test] = _signs(pairs, f"{test}_better")
+            found[test] = _signs(contest, pairs[f"{test}_better"])
             continue
         with budget.unless_too_large(f"The {PAIR_TESTS[test].title(contest.options)}", left_out):
             budget.require_budget(contest, test)

@@ -7,9 +7,12 @@ import numpy as np
 from rankwise.stats.arrays import Floats, Ints
 from rankwise.stats.tails import two_sided_normal
 
-# With a margin, this holds the approximation within 10% for p-values above 1e-10.
+# The approximation keeps within this relative error, for p-values above the second number.
+PROMISED_ERROR, SMALLEST_PROMISED = 0.1, 1e-10
+# An estimate of the error must stay below this, which leaves a margin.
 TOLERATED_ERROR = 0.06
 _BLOCKS = 32
+_FIRST_SIZES = 10
 
 
 def saddlepoint(weights: Floats, squares: Floats, distances: Ints) -> tuple[Floats, Floats]:
@@ -56,8 +59,8 @@ def _solve(
         tilt = tilt + step * unsettled
 
 
-def lump_error(sizes: Ints, tilt: float) -> float:
-    """Estimate the relative error that lumps cause in a smooth approximation of the tail.
+def is_lumpy(sizes: Ints, tilt: float) -> bool:
+    """Say whether lumps would cause too large an error in a smooth approximation of the tail.
 
     Lumps a distance 1/f apart are a peak of the tilted characteristic function at frequency f.
     The error is about the peak's height times the fall of the log tail from one to the next.
@@ -66,6 +69,12 @@ def lump_error(sizes: Ints, tilt: float) -> float:
     peak_width = 1 / (math.pi * math.sqrt(counts @ values**2))
     # Skip the central peak, which is the smooth part, and lumps too close together to matter.
     f = np.arange(6 * peak_width, min(tilt / TOLERATED_ERROR, 0.5), peak_width / 2)
-    damping = (np.sin(math.pi * f[:, None] * values) / np.cosh(tilt * values)) ** 2
-    heights = np.exp(np.log1p(-damping) @ counts / 2)
-    return float((heights * tilt / f).max(initial=0))
+    errors = tilt / f
+    # Every size lowers the peaks, and the largest few already rule out most frequencies.
+    for part in (slice(-_FIRST_SIZES, None), slice(-_FIRST_SIZES)):
+        damping = (np.sin(math.pi * f[:, None] * values[part]) / np.cosh(tilt * values[part])) ** 2
+        errors *= np.exp(np.log1p(-damping) @ counts[part] / 2)
+        f, errors = f[errors > TOLERATED_ERROR], errors[errors > TOLERATED_ERROR]
+        if not f.size:
+            return False
+    return True

@@ -12,13 +12,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from rankwise._files.errors import InputError
 from rankwise.stats.arrays import Bools, Floats, Ints
-from rankwise.stats.saddlepoint import TOLERATED_ERROR, lump_error, saddlepoint
+from rankwise.stats.saddlepoint import SMALLEST_PROMISED, TOLERATED_ERROR, is_lumpy, saddlepoint
 from rankwise.stats.tails import bounded
 
 ALWAYS_EXACT_TERMS = 64
 FEW_DOMINANT_TERMS = 30
 CHEAP_STEPS = 100_000
-_SMALLEST_GUARDED = 1e-11
+# Counts up to 2 ** 53 are exact as floats too, so every route gives the same digits.
+_COUNTED_TERMS = 53
+_COUNTED_ROWS = 4
 _RESCALE_EVERY = 512
 _CELLS_AT_A_TIME = 2**16
 _MOST_COMBINATIONS = 20_000_000
@@ -39,6 +41,11 @@ def sign_flip_tail(
     sizes: Ints, distances: Ints, most_steps: float = math.inf
 ) -> tuple[Floats, Bools]:
     """As `sign_flip_test`, from each row's rising sizes and its sum's distance from 0."""
+    if len(sizes) <= _COUNTED_ROWS and sizes.shape[1] <= _COUNTED_TERMS:
+        totals = (sizes.sum(axis=1) - distances) // 2
+        if totals.sum() * sizes.shape[1] <= min(CHEAP_STEPS, most_steps):
+            tails = np.array(list(map(_tail_by_counting, sizes.tolist(), totals.tolist())))
+            return bounded(2 * tails), np.ones(len(sizes), dtype=bool)
     sizes, distances = _in_lowest_terms(sizes, distances)
     smaller_total = (sizes.sum(axis=1) - distances) // 2
     nonzero = np.count_nonzero(sizes, axis=1)
@@ -82,16 +89,19 @@ def _approximate(sizes: Ints, distances: Ints) -> tuple[Floats, Bools]:
     # Heavy ties can bunch the sums into lumps, which no smooth curve follows. That takes
     # sizes near the multiples of one number, and so wide gaps between the sizes.
     widest_gap = np.maximum(np.diff(sizes, axis=1).max(axis=1), sizes[:, 0])
-    doubtful = (tilt * widest_gap > TOLERATED_ERROR) & (pvalues > _SMALLEST_GUARDED)
+    doubtful = (tilt * widest_gap > TOLERATED_ERROR) & (pvalues > SMALLEST_PROMISED / 10)
     for row in np.flatnonzero(doubtful & ~untrusted):
-        untrusted[row] = lump_error(sizes[row], tilt[row]) > TOLERATED_ERROR
+        untrusted[row] = is_lumpy(sizes[row], tilt[row])
     return pvalues, untrusted
 
 
 def _lower_tails(sizes: Ints, totals: Ints) -> Floats:
     """Return for each row the exact chance that a random subset sums to at most its total."""
     tails = np.full(len(sizes), np.nan)
-    for row in np.flatnonzero(np.count_nonzero(sizes, axis=1) > ALWAYS_EXACT_TERMS).tolist():
+    many_terms = (sizes > 0).sum(axis=1) > ALWAYS_EXACT_TERMS
+    # Each further group of ties at least doubles the combinations.
+    few_groups = (sizes[:, 1:] != sizes[:, :-1]).sum(axis=1) <= _MOST_COMBINATIONS.bit_length()
+    for row in np.flatnonzero(many_terms & few_groups).tolist():
         tails[row] = _tail_by_tie_groups(sizes[row], int(totals[row]))
 
     # Pairs without ties have the same sizes, and share one convolution.
@@ -131,6 +141,17 @@ def subset_sum_cdf(sizes: Ints, limit: int) -> Floats:
             mass *= 0.5**_RESCALE_EVERY
     halvings = sizes.shape[1] - useful.shape[1] + useful.shape[1] % _RESCALE_EVERY
     return np.ldexp(np.cumsum(mass, axis=1), -halvings)
+
+
+def _tail_by_counting(sizes: list[int], total: int) -> float:
+    """Convolve in one long integer, with a digit for each sum. On a short row this beats arrays."""
+    digit = len(sizes) + 1
+    ways, kept = 1, (1 << digit * (total + 1)) - 1
+    for size in sizes:
+        if size <= total:
+            ways += (ways << digit * size) & kept
+    # As with nines in decimal, the remainder is the sum of the digits.
+    return ways % ((1 << digit) - 1) / (1 << len(sizes))
 
 
 def _tail_by_tie_groups(sizes: Ints, total: int) -> float:

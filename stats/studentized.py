@@ -6,10 +6,9 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from rankwise.stats.arrays import Floats
-from rankwise.stats.matrix import require_level, require_whole
+from rankwise.stats.matrix import Table, require_level, require_whole
 from rankwise.stats.omnibus import RANKINGS
 from rankwise.stats.ranks import friedman_ranks
 from rankwise.stats.tails import bounded, normal_bound, normal_tail
@@ -37,13 +36,12 @@ class NemenyiResult:
         return critical_difference(len(self.mean_ranks), self.datasets, alpha=self.alpha)
 
 
-def nemenyi(
-    scores: ArrayLike | pd.DataFrame, *, higher_is_better: bool = True, alpha: float = 0.05
-) -> NemenyiResult:
+def nemenyi(scores: Table, *, higher_is_better: bool = True, alpha: float = 0.05) -> NemenyiResult:
     """Run Nemenyi's test (1963) on Friedman's ranks. Rows are data sets, columns methods."""
     require_level(alpha)
     ranks = friedman_ranks(scores, higher_is_better=higher_is_better)
-    return nemenyi_on_ranks(ranks.mean(), len(ranks), alpha)
+    means = pd.Series(ranks.to_numpy().mean(axis=0), ranks.columns, copy=False)
+    return nemenyi_on_ranks(means, len(ranks), alpha)
 
 
 def nemenyi_on_ranks(mean_ranks: pd.Series, datasets: int, alpha: float) -> NemenyiResult:

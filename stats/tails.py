@@ -18,7 +18,7 @@ SMALLEST_PVALUE = sys.float_info.min
 
 
 def bounded(pvalues: Floats) -> Floats:
-    return np.clip(pvalues, SMALLEST_PVALUE, 1.0)
+    return np.minimum(np.maximum(pvalues, SMALLEST_PVALUE), 1.0)
 
 
 def two_sided_normal(z: Floats) -> Floats:

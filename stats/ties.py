@@ -12,11 +12,14 @@ from rankwise.stats.arrays import Bools, Floats, Ints
 
 DOUBLE_TOLERANCE = 1e-13
 SINGLE_TOLERANCE = 5e-7
+_SINGLE_TYPES = ("float32", "float16", "float[pyarrow]", "halffloat")
 
 
 def tolerance_for(dtypes: Iterable[object]) -> float:
     """Return the relative tolerance that suits the least precise of these types."""
-    single = any(str(dtype).lower().startswith(("float32", "float16")) for dtype in dtypes)
+    # Printing a NumPy type is slow. pandas' own types, such as Float32, show theirs only so.
+    kinds = (dtype.type.__name__ if isinstance(dtype, np.dtype) else str(dtype) for dtype in dtypes)
+    single = any(kind.lower().startswith(_SINGLE_TYPES) for kind in kinds)
     return SINGLE_TOLERANCE if single else DOUBLE_TOLERANCE
 
 
@@ -62,12 +65,13 @@ def difference_groups(ordered: Floats, slack: Floats) -> Bools:
     so a data set with huge scores cannot blur one with small scores.
     """
     distinct = group_starts(ordered[..., 1:] == ordered[..., :-1]).ravel()
-    firsts = np.flatnonzero(distinct)
+    firsts = distinct.nonzero()[0]
     # Equal values share one slack, so that their order among themselves cannot matter.
     shared = np.maximum.reduceat(slack.ravel(), firsts)
     close = np.zeros(len(firsts), dtype=bool)
+    values = ordered.ravel()[firsts]
     with np.errstate(invalid="ignore"):
-        close[1:] = np.diff(ordered.ravel()[firsts]) <= np.minimum(shared[1:], shared[:-1])
+        close[1:] = values[1:] - values[:-1] <= np.minimum(shared[1:], shared[:-1])
     distinct[firsts[close]] = False
     starts = distinct.reshape(ordered.shape)
     starts[..., 0] = True
@@ -76,7 +80,8 @@ def difference_groups(ordered: Floats, slack: Floats) -> Bools:
 
 def group_starts(ties_previous: Bools) -> Bools:
     """Turn "ties with the value before it" into "starts a group", along the last axis."""
-    starts = np.ones((*ties_previous.shape[:-1], ties_previous.shape[-1] + 1), dtype=bool)
+    starts = np.empty((*ties_previous.shape[:-1], ties_previous.shape[-1] + 1), dtype=bool)
+    starts[..., 0] = True
     starts[..., 1:] = ~ties_previous
     return starts
 
@@ -84,8 +89,8 @@ def group_starts(ties_previous: Bools) -> Bools:
 def doubled_ranks(starts: Bools) -> Ints:
     """Return twice the rank of each sorted value: ties share the mean, and doubles stay whole."""
     width = starts.shape[-1]
-    edges = np.flatnonzero(np.append(starts, True))
+    edges = np.concatenate((starts.ravel(), (True,))).nonzero()[0]
     firsts, ends = edges[:-1], edges[1:]
-    overall = np.repeat(firsts + ends + 1, ends - firsts).reshape(-1, width)
+    overall = (firsts + ends + 1).repeat(ends - firsts).reshape(-1, width)
     overall -= np.arange(0, 2 * starts.size, 2 * width)[:, None]
     return overall.reshape(starts.shape)

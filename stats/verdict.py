@@ -48,16 +48,11 @@ class Contest:
     def differences(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
         return ties.subtract(a, b, self.tolerance, self.options.scales == "unlike")
 
-    def on_differences(self, test: Callable[[Floats, Floats], Columns]) -> Columns:
-        return paired.over_pairs(
-            lambda a, b: test(*self.differences(a, b)), self.merits, self.first, self.second
-        )
-
     def only(self, pairs: Ints | Bools) -> Self:
         return replace(self, first=self.first[pairs], second=self.second[pairs])
 
-    def without_datasets(self, rows: Ints | list[int]) -> Self:
-        return replace(self, merits=np.delete(self.merits, rows, axis=0))
+    def without_datasets(self, removed: Bools) -> Self:
+        return replace(self, merits=self.merits[~removed])
 
     def without_method(self, column: int) -> tuple[Self, Bools]:
         """Also mark the pairs that remain."""
@@ -122,15 +117,16 @@ def winners(verdict: Ints, a: np.ndarray, b: np.ndarray) -> pd.Series:
     return pd.Series(better, dtype=object)
 
 
-def _wilcoxon(contest: Contest) -> Columns:
-    zeros, method = contest.options.zeros, contest.options.wilcoxon_p
-    return contest.on_differences(
-        lambda d, slack: paired.signed_rank_tests(d, slack, zeros, method)
-    )
+def _wilcoxon(differences: Floats, slack: Floats, options: Options) -> Columns:
+    return paired.signed_rank_tests(differences, slack, options.zeros, options.wilcoxon_p)
 
 
-def _sign(contest: Contest) -> Columns:
-    return contest.on_differences(lambda d, _: paired.sign_tests(d, contest.options.zeros))
+def _sign(differences: Floats, _: Floats, options: Options) -> Columns:
+    return paired.sign_tests(differences, options.zeros)
+
+
+def _t(differences: Floats, slack: Floats, _: Options) -> Columns:
+    return paired.t_tests(differences, slack)
 
 
 def _z(contest: Contest) -> Columns:
@@ -174,27 +170,45 @@ def _exact_ranks(contest: Contest) -> Columns:
 
 
 @dataclass(frozen=True)
-class PairTest:
-    # "{ranks}" stands for the ranking.
+class OwnTest:
+    """A test that sees only the pair's own differences."""
+
+    name: str
+    on_differences: Callable[[Floats, Floats, Options], Columns]
+    citation: str
+
+    def run(self, contest: Contest) -> Columns:
+        def test(a: Floats, b: Floats) -> Columns:
+            return self.on_differences(*contest.differences(a, b), contest.options)
+
+        return paired.over_pairs(test, contest.merits, contest.first, contest.second)
+
+    def title(self, _: Options) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class RankTest:
+    """A test on the ranks among all the methods."""
+
     name: str
     run: Callable[[Contest], Columns]
     citation: str
 
-    @property
-    def uses_ranks(self) -> bool:
-        return "{ranks}" in self.name
-
     def title(self, options: Options) -> str:
-        return self.name.format(ranks=RANKINGS[options.ranks].label)
+        return f"{self.name} on {RANKINGS[options.ranks].label} ranks"
 
 
-PAIR_TESTS = {
-    "wilcoxon": PairTest("Wilcoxon signed-rank test", _wilcoxon, "wilcoxon1945"),
-    "sign": PairTest("sign test", _sign, "dixon1946"),
-    "exact-ranks": PairTest("exact test on {ranks} ranks", _exact_ranks, "pitman1937"),
-    "z": PairTest("z test on {ranks} ranks", _z, "garcia2010"),
-    "t": PairTest("paired t-test", lambda c: c.on_differences(paired.t_tests), "student1908"),
+OWN_TESTS = {
+    "wilcoxon": OwnTest("Wilcoxon signed-rank test", _wilcoxon, "wilcoxon1945"),
+    "sign": OwnTest("sign test", _sign, "dixon1946"),
+    "t": OwnTest("paired t-test", _t, "student1908"),
 }
+RANK_TESTS = {
+    "exact-ranks": RankTest("exact test", _exact_ranks, "pitman1937"),
+    "z": RankTest("z test", _z, "garcia2010"),
+}
+PAIR_TESTS: dict[str, OwnTest | RankTest] = {**OWN_TESTS, **RANK_TESTS}
 
 
 def decide_pairs(contest: Contest, within: Columns | None = None) -> pd.DataFrame:

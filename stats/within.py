@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike
 
 from rankwise._files.errors import InputError
 from rankwise.stats import ties
+from rankwise.stats.arrays import Floats
 from rankwise.stats.bayesian import REGIONS, require_rope
 from rankwise.stats.matrix import as_pair
 from rankwise.stats.options import require_ratio
-from rankwise.stats.paired import Columns, t_tests
+from rankwise.stats.paired import Columns, mean_differences, t_tests
 from rankwise.stats.pairwise import RankSumResult, TTestResult, first_row
 from rankwise.stats.ranksum import rank_sum
 from rankwise.stats.tails import t_tail
@@ -33,8 +34,6 @@ def rank_sum_test(a: ArrayLike, b: ArrayLike) -> RankSumResult:
     >>> rank_sum_test([4, 5, 6], [1, 2, 3])
     RankSumResult(statistic=9.0, pvalue=0.1, exact=True)
     """
-    if np.ndim(a) != 1 or np.ndim(b) != 1:
-        raise InputError("The rank-sum test needs two flat lists, with one score for each run.")
     (first, _, own), (second, _, other) = as_pair(a, a), as_pair(b, b)
     statistic, pvalue, exact = rank_sum(first[0], second[0], max(own, other))
     return RankSumResult(statistic=float(statistic), pvalue=pvalue, exact=exact)
@@ -45,7 +44,7 @@ def corrected_t_test(a: ArrayLike, b: ArrayLike, *, test_train_ratio: float) -> 
 
     `test_train_ratio` is test rows over training rows: 1/9 for ten folds, however often repeated.
     """
-    return first_row(TTestResult, _corrected_t(a, b, test_train_ratio)[0])
+    return first_row(TTestResult, t_tests(*_over_folds(a, b, test_train_ratio), test_train_ratio))
 
 
 def bayesian_correlated_t_test(
@@ -53,18 +52,20 @@ def bayesian_correlated_t_test(
 ) -> CorrelatedTResult:
     """Run the corrected t-test's Bayesian twin (Corani and Benavoli, 2015)."""
     require_rope(rope)
-    return first_row(CorrelatedTResult, t_posteriors(*_corrected_t(a, b, test_train_ratio), rope))
+    differences, slack = _over_folds(a, b, test_train_ratio)
+    means = mean_differences(differences, slack, test_train_ratio)
+    return first_row(CorrelatedTResult, t_posteriors(means, slack, rope))
 
 
-def _corrected_t(a: ArrayLike, b: ArrayLike, ratio: float) -> tuple[Columns, np.ndarray]:
+def _over_folds(a: ArrayLike, b: ArrayLike, ratio: float) -> tuple[Floats, Floats]:
     require_ratio(ratio)
     differences, slack = ties.subtract(*as_pair(a, b))
     if differences.size < 2:
         raise InputError("The corrected t-test needs two or more folds.")
-    return t_tests(differences, slack, ratio), slack
+    return differences, slack
 
 
-def t_posteriors(tests: Columns, slack: np.ndarray, rope: float) -> Columns:
+def t_posteriors(tests: Columns, slack: Floats, rope: float) -> Columns:
     """The posterior of the mean is Student's t, with the corrected standard error as its scale."""
     chances = []
     for mean, error, freedom, noise in zip(
