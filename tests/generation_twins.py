@@ -138,7 +138,8 @@ def enpc(X, y, iterations, as_published, rng):
             if counts(j)[labels[j]]:
                 P[j] = X[(owners == j) & (y == labels[j])].mean(axis=0)
         q = quality()
-        alive = (rng.random(len(P)) < 2 * q) | (np.arange(len(P)) == q.argmax())
+        alive = rng.random(len(P)) < 2 * q
+        alive[[np.where(labels == label, q, -1).argmax() for label in set(labels)]] = True
         P, labels = P[alive], labels[alive]
     return P, labels
 

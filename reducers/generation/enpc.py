@@ -18,7 +18,8 @@ class ENPC(Reducer):
 
     F. Fernández and P. Isasi, "Evolutionary Design of Nearest Prototype Classifiers", Journal of
     Heuristics 10, 2004. The winner of a fight takes all the contested rows, a tie keeps a
-    prototype's label, and the best prototype never dies. Death goes by the quality after the
+    prototype's label, and the best prototype of a class never dies: among many classes, the first
+    ones are all poor, and would die faster than they breed. Death goes by the quality after the
     fights: judged before them, losers linger and the set grows by four fifths. A tiny class may
     end with no prototype.
 
@@ -40,6 +41,7 @@ class ENPC(Reducer):
     """
 
     kind = "generation"
+    revision = 2
     most_rows = 100_000
 
     def __init__(
@@ -97,9 +99,11 @@ def evolve(
         _move(X, y, owners, prototypes, labels)
         quality = _quality(tally(owners, len(labels), y), labels, sizes, fair)
 
-        best, alive = quality.argmax(), np.empty(len(labels), dtype=np.bool_)
-        for j in range(len(labels)):
-            alive[j] = rng.random() < 2 * quality[j] or j == best
+        best, alive = np.full(len(sizes), -1), np.empty(len(labels), dtype=np.bool_)
+        for j, label in enumerate(labels):
+            best[label] = j if best[label] < 0 or quality[j] > quality[best[label]] else best[label]
+        for j, label in enumerate(labels):
+            alive[j] = rng.random() < 2 * quality[j] or j == best[label]
         prototypes, labels = _chosen(prototypes, labels, np.nonzero(alive)[0])
     return prototypes, labels
 

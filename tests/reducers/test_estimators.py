@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from imblearn.pipeline import make_pipeline
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.datasets import load_iris, make_moons
+from sklearn.datasets import load_iris, make_blobs, make_moons
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -119,6 +119,13 @@ def test_degenerate_data(Method, rows, labels):
         "LPD",
     ):
         assert set(model.prototype_labels_) == set(labels)
+
+
+@all_methods
+def test_many_distinct_classes_are_told_apart(Method):
+    rows, labels = make_blobs(1500, 8, centers=60, random_state=0)
+    sized = {"n_prototypes": 300} if Method.family == "selection" else {}
+    assert quick(Method, **sized).fit(rows, labels).score(rows, labels) > 0.7
 
 
 def test_ipade_stays_at_the_centroids_when_they_make_no_error():
