@@ -258,3 +258,37 @@ def local_search(D, y, subset, threshold, rng):
         else:
             members[pick], members[untried] = members[untried], members[pick]
     return subset, reclassified / len(y)
+
+
+def ssma(D, y, population, evaluations, mutation, rng):
+    def fitness(subset):
+        return subset_fitness(D, y, subset)
+
+    subsets, spent, threshold = list(rng.random((population, len(y))) < 0.5), population, 0
+    leader, stalls = None, {"accuracy": 0, "reduction": 0}
+    while spent < evaluations:
+        parents = [
+            max((subsets[draw(rng, population)] for _ in range(2)), key=fitness) for _ in range(2)
+        ]
+        bits = []
+        for pair in zip(*parents, strict=True):
+            exchanged = pair[0] != pair[1] and rng.random() < 0.5
+            bits.append([bit ^ (rng.random() < mutation) for bit in pair[:: 1 - 2 * exchanged]])
+        for child in np.transpose(bits):
+            worst, spent = np.argmin([*map(fitness, subsets)]), spent + 1
+            if child.any() and (fitness(child) > fitness(subsets[worst]) or rng.random() < 1 / 16):
+                child, cost = local_search(D, y, child, threshold, rng)
+                spent += cost
+            subsets[worst] = max(subsets[worst], child, key=fitness)
+
+        stalls, best = {kind: n + 1 for kind, n in stalls.items()}, max(subsets, key=fitness)
+        if leader is None or fitness(best) > fitness(leader):
+            if leader is None or left_out_hits(D, y, best) > left_out_hits(D, y, leader):
+                stalls["accuracy"] = 0
+            if leader is None or best.sum() < leader.sum():
+                stalls["reduction"] = 0
+            leader = best
+        if due := [kind for kind, n in stalls.items() if n >= 10]:
+            kind = due[draw(rng, 2)] if len(due) == 2 else due[0]
+            threshold, stalls[kind] = threshold + (1 if kind == "accuracy" else -1), 0
+    return np.flatnonzero(max(subsets, key=fitness)).tolist()

@@ -76,6 +76,12 @@ def test_chc_equals_its_twin_on_ties(tied):
     assert kept(model, X, y) == twins.chc(D, y, 6, 150, generator_from(1))
 
 
+def test_ssma_equals_its_twin_on_ties(tied):
+    X, y, D = tied
+    model = SSMA(population=6, evaluations=150, mutation=0.02, random_state=1)
+    assert kept(model, X, y) == twins.ssma(D, y, 6, 150, 0.02, generator_from(1))
+
+
 @pytest.mark.parametrize("threshold", [-1, 0, 1])
 def test_the_local_search_equals_its_twin_on_ties(threshold, tied):
     X, y, D = tied
