@@ -16,6 +16,7 @@ from rankwise._files.errors import InputError, counted, listed, quoted
 from rankwise.reducers.kernels import Floats, Ints
 from rankwise.reducers.neighbours import Searcher, nearest_apart
 from rankwise.reducers.neighbours.exact import ranges, within
+from rankwise.reducers.threads import in_slices
 
 # Squared distances must neither overflow nor vanish, or every prototype would tie.
 LARGEST_VALUE = 1e150
@@ -133,7 +134,8 @@ class Reducer(ClassifierMixin, BaseEstimator, ABC):
     def _measurable(self, X: Floats) -> Floats:
         # A read-only array would make numba compile every kernel a second time.
         X = np.require(X, requirements="W")
-        if not within(X.ravel(), LARGEST_VALUE):
+        values = X.ravel()
+        if not all(in_slices(lambda part: within(values[part], LARGEST_VALUE), X.size, 20)):
             row, column = np.argwhere(~(np.abs(X) <= LARGEST_VALUE))[0]
             name = getattr(self, "feature_names_in_", range(X.shape[1]))[column]
             raise InputError(

@@ -1,12 +1,29 @@
-"""Carrying `class_weight` over to a reducer that is fitted on numbered classes."""
+"""The `class_weight` parameter."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from rankwise._files.errors import unknown_name
-from rankwise.reducers.base import Reducer
-from rankwise.reducers.kernels import Ints
+import numpy as np
+from numpy.typing import NDArray
+
+from rankwise._files.errors import require_choice, unknown_name
+from rankwise.reducers.base import Reducer, share_parameter
+from rankwise.reducers.kernels import Floats, Ints
+
+
+def row_weights(given: object, classes: NDArray[Any], y: Ints) -> Floats:
+    """Return how much each row counts. y has positions in `classes`."""
+    if not isinstance(given, Mapping):
+        require_choice("class_weight", given if given is None else str(given), ["balanced"])
+        return np.ones(len(y)) if given is None else 1 / np.bincount(y)[y]
+    known = classes.tolist()
+    for label in given.keys() - set(known):
+        raise unknown_name("class in class_weight", label, map(str, known))
+    values = (given.get(label, 1) for label in known)
+    return np.array([share_parameter("class_weight", v, most=1e9, positive=True) for v in values])[
+        y
+    ]
 
 
 def renumber_weights(reducer: Reducer, classes: Sequence[Any], y: Ints) -> None:

@@ -10,6 +10,7 @@ from scipy.optimize import minimize
 from rankwise.reducers.auto.loss import loss_and_gradient, sample_of
 from rankwise.reducers.kernels import Floats, Ints
 from rankwise.reducers.neighbours.exact import ranges
+from rankwise.reducers.threads import threads_for
 
 # Past this, prototypes would lie so close together, or so far apart, that rounding decided.
 _WIDEST_LOG = 10.0
@@ -56,6 +57,10 @@ class Descent:
 
     def standardised(self, X: Floats) -> Floats:
         return (X - self.centre) / self.scales * self.varies
+
+    def threads(self, size: int) -> int:
+        """Return how many descents to run at once. Small ones would only fight for the GIL."""
+        return threads_for(_STEPS * size * self.X.size)
 
     def affine(self, model: Model) -> Floats:
         """Return each prototype's slopes on standardised rows, then its offset."""

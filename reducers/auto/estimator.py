@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import softmax
-from threadpoolctl import threadpool_limits
 
-from rankwise._files.errors import InputError, require_choice, unknown_name
+from rankwise._files.errors import InputError
 from rankwise.reducers.auto.descent import Model
 from rankwise.reducers.auto.search import Search, class_scores
 from rankwise.reducers.base import Reducer, Seed, count_parameter, generator_from, share_parameter
+from rankwise.reducers.class_weights import row_weights
 from rankwise.reducers.generation.space import FeatureLevels, make_space
 from rankwise.reducers.generation.start import share_of
 from rankwise.reducers.kernels import Floats, Ints
+from rankwise.reducers.threads import one_blas_thread
 
 # One percent of the rows must buy this many percent of accuracy.
 SIZE_COST = 1.0
@@ -89,18 +90,6 @@ class AutoPrototypes(Reducer):
             raise InputError("n_prototypes and reduction both set the size. Give only one.")
         return max(1, share_of(rows, 1 - share_parameter("reduction", self.reduction)))
 
-    def _class_weights(self, y: Ints) -> Floats:
-        given, known = self.class_weight, self.classes_.tolist()
-        if not isinstance(given, Mapping):
-            require_choice("class_weight", given if given is None else str(given), ["balanced"])
-            return np.ones(len(known)) if given is None else 1 / np.bincount(y)
-        for label in given.keys() - set(known):
-            raise unknown_name("class in class_weight", label, map(str, known))
-        values = (given.get(label, 1) for label in known)
-        return np.array(
-            [share_parameter("class_weight", v, most=1e9, positive=True) for v in values]
-        )
-
     def _reduce(self, X: Floats, y: Ints) -> tuple[Floats, Ints]:
         wanted, rng = self._wanted(len(X)), generator_from(self.random_state)
         if wanted and wanted > _MOST_PROTOTYPES:
@@ -110,7 +99,7 @@ class AutoPrototypes(Reducer):
             )
         space = None if self.feature_levels is None else make_space(X, self.feature_levels)
 
-        weights = self._class_weights(y)[y]
+        weights = row_weights(self.class_weight, self.classes_, y)
         totals = np.bincount(y, weights)
         served = np.sort(np.argsort(-totals, kind="stable")[:wanted])
         if len(served) < len(totals):
@@ -121,7 +110,7 @@ class AutoPrototypes(Reducer):
         costs = SIZE_COST * np.divide(sizes, len(y))
         if wanted:
             costs[:-1] = np.inf
-        with threadpool_limits(1):  # more threads would be slower, and could change the rounding
+        with one_blas_thread():
             model, accuracies = Search(X, y, weights, sizes, costs, space, rng).run()
         accuracies *= totals[served].sum() / totals.sum()
         curve = pd.DataFrame({"prototypes": sizes, "accuracy": accuracies})

@@ -26,6 +26,7 @@ from rankwise.reducers.neighbours.lanes import (
 from rankwise.reducers.neighbours.screen import Singles, score_pair
 
 _BLOCK = 8
+_GROUP = 4
 # exp(t) is (exp(t / 32)) ** 32, with the inner one from its series. Lower t count as _FLOOR.
 _FLOOR = -24.0
 _SERIES = (1 / 5040, 1 / 720, 1 / 120, 1 / 24, 1 / 6, 1 / 2, 1.0, 1.0)
@@ -66,7 +67,8 @@ def loss_and_gradient(sample: Sample, affine: Floats, bounds: Ints) -> tuple[flo
         for k in range(width):
             packed[j, k] = affine[j, k]
     gradient = np.zeros_like(affine)
-    scores = aligned((_BLOCK, count + 1, TILE), np.float32)
+    scores = aligned((_BLOCK, count + _GROUP, TILE), np.float32)
+    scores[:, count:] = 0
     by_class = aligned((2, len(bounds), TILE), np.float32)
     return _sweep(sample, packed, bounds, scores, by_class, gradient), gradient
 
@@ -99,17 +101,30 @@ def _sweep(
                 store(scores, (t, j), first)
                 store(scores, (t, j + 1), second)
             loss += _differentiate(sample, start + t, bounds, scores[t], by_class)
+        for j in range(0, count, _GROUP):
+            _add_slopes(sample.values[start : start + tiles], scores, j, gradient)
         for j in range(count):
-            for k in range(features):
-                sums = spread(np.float32(0))
-                for t in range(tiles):
-                    sums = fused(load(scores, (t, j)), load(sample.values, (start + t, k)), sums)
-                gradient[j, k] += lane_sum(sums)
             sums = spread(np.float32(0))
             for t in range(tiles):
                 sums = sums + load(scores, (t, j))
             gradient[j, features] += lane_sum(sums)
     return loss
+
+
+@inlined
+def _add_slopes(values: Singles, derivatives: Singles, j: int, gradient: Floats) -> None:
+    """Add these tiles' part of the gradient for the group from j, whose members share each load."""
+    for k in range(values.shape[1]):
+        first = second = third = fourth = spread(np.float32(0))
+        for t in range(len(values)):
+            value = load(values, (t, k))
+            first = fused(load(derivatives, (t, j)), value, first)
+            second = fused(load(derivatives, (t, j + 1)), value, second)
+            third = fused(load(derivatives, (t, j + 2)), value, third)
+            fourth = fused(load(derivatives, (t, j + 3)), value, fourth)
+        sums = lane_sum(first), lane_sum(second), lane_sum(third), lane_sum(fourth)
+        for member in range(min(_GROUP, len(gradient) - j)):
+            gradient[j + member, k] += sums[member]
 
 
 @inlined

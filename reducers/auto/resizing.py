@@ -4,7 +4,7 @@ import numpy as np
 
 from rankwise.reducers.auto.descent import Descent, Model
 from rankwise.reducers.classes import centroids_of, classes_of
-from rankwise.reducers.kernels import Floats, Ints
+from rankwise.reducers.kernels import Floats, Ints, kernel
 from rankwise.reducers.neighbours import k_nearest, nearest
 
 _LLOYD_STEPS = 6
@@ -53,14 +53,30 @@ def pruned(descent: Descent, model: Model, size: int) -> Model:
     affine = descent.affine(model)
     scores = affine[:, :-1] @ descent.standardised(descent.X[rows]).T + affine[:, -1:]
     odds = np.exp(np.maximum(2 * (scores - scores.max(axis=0)), -60))
-    own = odds * (model.labels[:, None] == descent.y[rows])
+    y, weights = descent.y[rows].copy(), descent.weights[rows]
     kept, left = np.arange(len(odds)), np.bincount(model.labels)
     while len(kept) > size:
-        chances = (own.sum(axis=0) - own) / np.maximum(odds.sum(axis=0) - odds, 1e-14)
         stays, wanted = np.ones(len(kept), dtype=bool), max(1, (len(kept) - size) // 3)
-        for j in np.argsort(-np.sqrt(np.sqrt(chances.clip(0, 1))) @ descent.weights[rows]):
+        for j in np.argsort(-(_merits_without(odds, kept, model.labels, y) @ weights)):
             label = model.labels[kept[j]]
             if wanted and left[label] > 1:
                 stays[j], left[label], wanted = False, left[label] - 1, wanted - 1
-        kept, odds, own = kept[stays], odds[stays], own[stays]
+        kept = kept[stays]
     return model.only(kept)
+
+
+@kernel
+def _merits_without(odds: Floats, kept: Ints, labels: Ints, y: Ints) -> Floats:
+    """Return the fourth root of each row's chance of its own class, without each kept prototype."""
+    own, everything, merits = np.zeros(len(y)), np.zeros(len(y)), np.empty((len(kept), len(y)))
+    for j in kept:
+        label, its = labels[j], odds[j]
+        for i in range(len(y)):
+            own[i] += its[i] * (y[i] == label)
+            everything[i] += its[i]
+    for place, j in enumerate(kept):
+        label, its, without = labels[j], odds[j], merits[place]
+        for i in range(len(y)):
+            chance = (own[i] - its[i] * (y[i] == label)) / max(everything[i] - its[i], 1e-14)
+            without[i] = np.sqrt(np.sqrt(min(max(chance, 0.0), 1.0)))
+    return merits

@@ -15,6 +15,7 @@ from rankwise.reducers.data.folds import dealt_by_class
 from rankwise.reducers.generation.space import Space
 from rankwise.reducers.kernels import Floats, Ints
 from rankwise.reducers.neighbours import k_nearest
+from rankwise.reducers.threads import mapped
 
 # 0 keeps the prototypes among the rows, at a fixed temperature, which suits winding boundaries.
 PENALTIES = (0.0, 0.03, 2.0)
@@ -62,7 +63,7 @@ class Search:
 
     def run(self) -> Outcome:
         splits = self._splits()
-        folds = [list(self._trials(*split)) for split in splits]
+        folds = self._trials(splits)
         scored = np.concatenate([held_out for _, held_out in splits])
         y, weights = self.y[scored], self.weights[scored]
         scores = [np.vstack([t.scores for t in trials]) for trials in zip(*folds, strict=True)]
@@ -98,24 +99,39 @@ class Search:
     def _descent(self, rows: Ints | slice) -> Descent:
         return Descent(self.X[rows], self.y[rows], self.weights[rows], self.classes)
 
-    def _trials(self, training: Ints, held_out: Ints) -> Iterator[Trial]:
-        descent = self._descent(training)
-        start = clustered(descent, self.sizes[0], self.rng)
-        for penalty in PENALTIES:
-            model = tempered(descent, *start, penalty)
-            for size in self.sizes:
-                model = pruned(descent, model, size)
-                model = self._improved(descent, model, penalty, 2 if size == self.sizes[0] else 1)
-                legal = self._settled(descent, model, penalty)
-                yield Trial(model, class_scores(legal, self.X[held_out], self.classes))
+    def _trials(self, splits: list[tuple[Ints, Ints]]) -> list[list[Trial]]:
+        """Return each fold's trials, by penalty and then by size."""
+        paths = []
+        for training, held_out in splits:
+            descent = self._descent(training)
+            start = clustered(descent, self.sizes[0], self.rng)
+            paths += [self._path(descent, start, p, self.X[held_out]) for p in PENALTIES]
+        # A size at a time, so that an interrupt need not wait for whole paths.
+        steps = [mapped(next, paths, descent.threads(size)) for size in self.sizes]
+        trials = [trial for path in zip(*steps, strict=True) for trial in path]
+        each = len(trials) // len(splits)
+        return [trials[start : start + each] for start in range(0, len(trials), each)]
+
+    def _path(
+        self, descent: Descent, start: tuple[Floats, Ints], penalty: float, held_out: Floats
+    ) -> Iterator[Trial]:
+        model = tempered(descent, *start, penalty)
+        for size in self.sizes:
+            model = pruned(descent, model, size)
+            model = self._improved(descent, model, penalty, 2 if size == self.sizes[0] else 1)
+            legal = self._settled(descent, model, penalty)
+            yield Trial(model, class_scores(legal, held_out, self.classes))
 
     def _final(self, starts: list[Model], penalty: float, size: int) -> Model:
         """Carry each fold's model on to all the rows, and keep the one that fits them best."""
         descent = self._descent(slice(None))
         if any(len(start.labels) < size for start in starts):  # a fold had too few rows
             starts = [tempered(descent, *clustered(descent, size, self.rng), penalty)]
-        improved = (self._improved(descent, start, penalty, 2) for start in starts)
-        models = (self._settled(descent, model, penalty) for model in improved)
+
+        def finished(start: Model) -> Model:
+            return self._settled(descent, self._improved(descent, start, penalty, 2), penalty)
+
+        models = mapped(finished, starts, descent.threads(size))
         return min(models, key=lambda model: descent.objective(model, penalty))
 
     def _improved(self, descent: Descent, model: Model, penalty: float, effort: float) -> Model:

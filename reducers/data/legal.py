@@ -1,17 +1,20 @@
 """Turning generated prototypes into legal rows, at the least loss of accuracy."""
 
+from functools import partial
+
 import numpy as np
 from sklearn.base import clone
-from threadpoolctl import threadpool_limits
 
 from rankwise.reducers.auto.descent import Descent, Model
 from rankwise.reducers.auto.estimator import SIZE_COST, AutoPrototypes
 from rankwise.reducers.auto.legal import Features, rounded_in_stages
 from rankwise.reducers.auto.search import PENALTIES
 from rankwise.reducers.base import Reducer
+from rankwise.reducers.class_weights import row_weights
 from rankwise.reducers.data.categories import Sample, choose_categories
 from rankwise.reducers.data.prepare import Preparation
 from rankwise.reducers.kernels import Floats, Ints
+from rankwise.reducers.threads import mapped, one_blas_thread
 
 _FIXED_SHARES, _EFFORT = [stage / 8 for stage in range(1, 9)], 0.5
 _MOST_ROWS = 20_000
@@ -29,8 +32,7 @@ def made_legal(
     if not isinstance(model, AutoPrototypes):
         return model, choose_categories(legal, labels, preparation, Sample(X, y, np.ones(len(y))))
 
-    codes = np.searchsorted(model.classes_, y)
-    weights = model._class_weights(codes)[codes]
+    weights = row_weights(model.class_weight, model.classes_, np.searchsorted(model.classes_, y))
     sample = Sample(X, y, weights / weights.sum())
     enough = sample.hits(model.prototypes_, labels) - _BEARABLE_LOSS
     best, (legal, accuracy) = model, _best_rows(model, preparation, sample)
@@ -63,10 +65,10 @@ def _retuned(fitted: AutoPrototypes, preparation: Preparation, sample: Sample) -
     widths = np.array([part.width for part in preparation.parts])
     discrete = np.array([p.width > 1 or p.levels()[0] is not None for p in preparation.parts])
     features = Features(preparation.legal, widths, discrete, descent.ranges)
-    with threadpool_limits(1):  # more threads could change the rounding
-        models = [
-            rounded_in_stages(features, descent, start, penalty, _FIXED_SHARES, _EFFORT)
-            for penalty in PENALTIES
-        ]
+    rounded = partial(
+        rounded_in_stages, features, descent, start, shares=_FIXED_SHARES, effort=_EFFORT
+    )
+    with one_blas_thread():
+        models = mapped(rounded, PENALTIES, descent.threads(len(labels)))
     found = (preparation.legal(model.prototypes) for model in models)
     return max(found, key=lambda prototypes: sample.hits(prototypes, fitted.prototype_labels_))

@@ -8,7 +8,7 @@ from rankwise.reducers.classes import centroids_of, classes_of
 from rankwise.reducers.generation.evolution import Problem, Schedule, optimise
 from rankwise.reducers.generation.space import FeatureLevels, make_space, snap
 from rankwise.reducers.kernels import Bools, Floats, Ints
-from rankwise.reducers.neighbours import make_scorer, nearest_of_few
+from rankwise.reducers.neighbours import make_scorer, nearest
 
 _SEARCH_EVERY = {"keel": 1000, "sflsde": 1}
 
@@ -97,7 +97,7 @@ class IPADE(Reducer):
         members = classes.split()
 
         def right_rows(prototypes: Floats, labels: Ints) -> Bools:
-            return labels[nearest_of_few(snap(space, prototypes), X)] == y
+            return labels[nearest(snap(space, prototypes), X)] == y
 
         def optimised(prototypes: Floats, labels: Ints) -> tuple[Floats, int]:
             # A trial is abandoned soonest if the rows that trials lately got wrong come first.

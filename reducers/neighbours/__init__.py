@@ -12,7 +12,6 @@ from rankwise.reducers.neighbours.search import (
     nearest,
     nearest_apart,
     nearest_enemies,
-    nearest_of_few,
     nearest_others,
 )
 
@@ -26,6 +25,5 @@ __all__ = [
     "nearest",
     "nearest_apart",
     "nearest_enemies",
-    "nearest_of_few",
     "nearest_others",
 ]

@@ -6,6 +6,7 @@ from rankwise.reducers.classes import distinct_rows
 from rankwise.reducers.kernels import Floats, Ints, kernel, routine
 from rankwise.reducers.neighbours.screen import screen
 from rankwise.reducers.neighbours.tree import Trail, Tree, make_trail, make_tree, search
+from rankwise.reducers.threads import in_slices
 
 # Outside these, building and descending a tree costs more than screening everything.
 _TREE_POINTS = 1000
@@ -21,17 +22,29 @@ def k_nearest(points: Floats, X: Floats, k: int) -> tuple[Ints, Floats]:
 
     With fewer than k points the lists end in -1.
     """
-    return _search(points, X, k, True)
+    return _search(points, X, k, measuring=True)
 
 
-@kernel
-def _search(points: Floats, X: Floats, k: int, measuring: bool) -> tuple[Ints, Floats]:
+def _suits_tree(points: Floats) -> bool:
+    return len(points) >= _TREE_POINTS and points.shape[1] <= _TREE_FEATURES
+
+
+def _search(
+    points: Floats, X: Floats, k: int, *, measuring: bool, tree: Tree | None = None
+) -> tuple[Ints, Floats]:
+    if tree is None and len(X) >= _TREE_ROWS and _suits_tree(points):
+        tree = make_tree(points)
     found, lengths = np.empty((len(X), k), dtype=np.int64), np.empty((len(X), k))
-    done = 0
-    if len(points) >= _TREE_POINTS and X.shape[1] <= _TREE_FEATURES and len(X) >= _TREE_ROWS:
-        done = _search_while_cheaper(make_tree(points), X, found, lengths)
-    if done < len(X):
-        screen(points, X[done:], found[done:], lengths[done:], measuring)
+
+    def fill(rows: slice) -> None:
+        done = _search_while_cheaper(tree, X[rows], found[rows], lengths[rows]) if tree else 0
+        rest = slice(rows.start + done, rows.stop)
+        if rest.start < rest.stop:
+            screen(points, X[rest], found[rest], lengths[rest], measuring)
+
+    # Laying a row out costs as much as scoring some dozens of points.
+    visited = min(len(points), 2 * _TREE_POINTS * k) if tree else len(points)
+    in_slices(fill, len(X), (visited + 50) * (X.shape[1] + 4))
     return found, lengths
 
 
@@ -54,14 +67,7 @@ def _search_rows(tree: Tree, trail: Trail, X: Floats, found: Ints, lengths: Floa
 
 def nearest(points: Floats, X: Floats) -> Ints:
     """Return the index of each row's nearest point."""
-    return _search(points, X, 1, False)[0].ravel()
-
-
-def nearest_of_few(points: Floats, X: Floats) -> Ints:
-    """As `nearest`, without the seconds that compiling a tree takes on first use."""
-    found = np.empty((len(X), 1), dtype=np.int64)
-    screen(points, X, found, np.empty(found.shape), False)
-    return found.ravel()
+    return _search(points, X, 1, measuring=False)[0].ravel()
 
 
 class Searcher:
@@ -74,16 +80,12 @@ class Searcher:
         return Searcher, ()
 
     def __call__(self, points: Floats, X: Floats) -> Ints:
-        if len(points) < _TREE_POINTS or X.shape[1] > _TREE_FEATURES:
+        if not _suits_tree(points):
             return nearest(points, X)
         kept = self._kept
         if kept is None or not np.array_equal(kept[0], points):
             kept = self._kept = points.copy(), make_tree(points)
-        found, lengths = np.empty((len(X), 1), dtype=np.int64), np.empty((len(X), 1))
-        done = _search_while_cheaper(kept[1], X, found, lengths)
-        if done < len(X):
-            screen(points, X[done:], found[done:], lengths[done:], False)
-        return found.ravel()
+        return _search(points, X, 1, measuring=False, tree=kept[1])[0].ravel()
 
 
 def nearest_apart(points: Floats, X: Floats) -> Ints:

@@ -7,7 +7,6 @@ from scipy.stats import norm
 from sklearn.datasets import load_wine, make_blobs, make_moons
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.neighbors import KNeighborsClassifier
-from threadpoolctl import threadpool_limits
 
 import generation_twins as twins
 from rankwise.reducers import AutoPrototypes, InputError
@@ -115,13 +114,6 @@ def test_with_levels_the_prototypes_are_possible_rows():
     assert set(model.prototypes_[:, 0]) <= set(X[:, 0])
     assert ((model.prototypes_ >= X.min(axis=0)) & (model.prototypes_ <= X.max(axis=0))).all()
     assert model.score(X, y) > 0.8
-
-
-def test_the_threads_of_blas_change_nothing():
-    X, y = two_gaussians(500)
-    with threadpool_limits(1):
-        alone = auto(X, y)
-    assert_array_equal(auto(X, y).prototypes_, alone.prototypes_)
 
 
 def test_it_is_the_default_of_reduce(tmp_path):

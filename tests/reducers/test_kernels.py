@@ -14,7 +14,7 @@ def run_python(code, **environment):
 PREDICT = """
 from rankwise.reducers import OneNN, neighbours
 print(OneNN().fit([[0], [1]], [0, 1]).predict([[0.9]])[0])
-print(len(neighbours.search._search.stats.cache_hits))
+print(len(neighbours.screen.screen.stats.cache_hits))
 """
 
 
