@@ -2,8 +2,7 @@
 
 import html
 from abc import ABC, abstractmethod
-from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -13,15 +12,16 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
 from rankwise._files.errors import InputError, counted, listed, quoted
-from rankwise.reducers.kernels import Floats, Ints
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.neighbours import Searcher, nearest_apart
 from rankwise.reducers.neighbours.exact import ranges, within
+from rankwise.reducers.parameters import count_parameter as count_parameter
+from rankwise.reducers.parameters import flag_parameter as flag_parameter
+from rankwise.reducers.parameters import share_parameter as share_parameter
 from rankwise.reducers.threads import in_slices
 
 # Squared distances must neither overflow nor vanish, or every prototype would tie.
 LARGEST_VALUE = 1e150
-# In a swarm or a population, each of which is held in memory.
-MOST_INDIVIDUALS = 10_000
 _AS_ARRAY = {"dtype": np.float64, "order": "C", "ensure_all_finite": False}
 
 Seed = int | np.random.RandomState | None
@@ -38,6 +38,16 @@ class Reducer(ClassifierMixin, BaseEstimator, ABC):
     prototype_labels_ : their classes, in the labels of y
     reduction_ : the share of the training set's size that was saved
     classes_ : the distinct labels of y, sorted
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> class Centroids(Reducer):
+    ...     def _reduce(self, X, y):
+    ...         labels = np.unique(y)
+    ...         return np.array([X[y == label].mean(axis=0) for label in labels]), labels
+    >>> Centroids().fit([[0], [2], [7]], ["a", "a", "b"]).prototypes_.tolist()
+    [[1.0], [7.0]]
     """
 
     # "generation", "selection", "baseline" or "combination".
@@ -57,7 +67,8 @@ class Reducer(ClassifierMixin, BaseEstimator, ABC):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Derive the prototypes from the training rows."""
-        rows, labels = validate_data(self, X, y, **_AS_ARRAY)
+        ready = _is_ready(X, np.float64, 2) and _is_ready(y, np.int64, 1) and len(X) == len(y)
+        rows, labels = validate_data(self, X, y, skip_check_array=ready, **_AS_ARRAY)
         if self.most_rows is not None and len(rows) > self.most_rows:
             raise InputError(
                 f"{type(self).__name__} takes at most {self.most_rows:,} rows, as its time grows "
@@ -94,7 +105,9 @@ class Reducer(ClassifierMixin, BaseEstimator, ABC):
 
     def _checked_rows(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "prototypes_")
-        return self._measurable(validate_data(self, X, reset=False, **_AS_ARRAY))
+        ready = _is_ready(X, np.float64, 2)
+        rows = validate_data(self, X, reset=False, skip_check_array=ready, **_AS_ARRAY)
+        return self._measurable(rows)
 
     def _nearest(self, X: Floats, *, apart: bool) -> Ints:
         # Memory-mapped prototypes are read-only, and would be compiled for anew.
@@ -145,11 +158,28 @@ class Reducer(ClassifierMixin, BaseEstimator, ABC):
         return X
 
 
+def _is_ready(given: object, dtype: type, dimensions: int) -> TypeGuard[NDArray[Any]]:
+    """Say whether scikit-learn's checks, which outlast a small fit, would return it as it is."""
+    return (
+        type(given) is np.ndarray
+        and (given.dtype, given.ndim) == (dtype, dimensions)
+        and given.size > 0
+        and given.flags.c_contiguous
+    )
+
+
+def fill_in(estimator: object, **settings: object) -> None:
+    """Give an estimator those of the settings that it takes and has left as None."""
+    for name, value in settings.items():
+        if getattr(estimator, "__dict__", {}).get(name, 0) is None:
+            setattr(estimator, name, value)
+
+
 def filled_in(reducer: Reducer, **settings: object) -> Reducer:
-    """Return an unfitted copy, with those of the settings that it takes and has left as None."""
-    own = reducer.get_params(deep=False)
-    unset = {name: value for name, value in settings.items() if own.get(name, 0) is None}
-    return clone(reducer).set_params(**unset)
+    """As `fill_in`, on an unfitted copy."""
+    copy = clone(reducer)
+    fill_in(copy, **settings)
+    return copy
 
 
 def generator_from(seed: Seed) -> np.random.Generator:
@@ -161,24 +191,3 @@ def generator_from(seed: Seed) -> np.random.Generator:
             f"random_state must be None, a RandomState or a whole number from 0 to {2**32 - 1}, "
             f"but it is {seed!r}."
         ) from error
-
-
-def count_parameter(name: str, value: object, *, least: int = 0, most: int = 2**63 - 2) -> int:
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
-        raise InputError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
-    if int(value) > most:
-        raise InputError(f"{name} may be at most {most:,}, but it is {value!r}.")
-    return int(value)
-
-
-def share_parameter(name: str, value: object, *, most: float = 1, positive: bool = False) -> float:
-    if not isinstance(value, Real) or not 0 <= float(value) <= most or (positive and value == 0):
-        span = "above 0 and at most" if positive else "from 0 to"
-        raise InputError(f"{name} must be a number {span} {most:g}, but it is {value!r}.")
-    return float(value)
-
-
-def flag_parameter(name: str, value: object) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise InputError(f"{name} must be True or False, but it is {value!r}.")
-    return bool(value)

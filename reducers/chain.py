@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from rankwise._files.errors import InputError, unknown_name
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.base import Reducer, Seed, filled_in
 from rankwise.reducers.class_weights import renumber_weights
 from rankwise.reducers.generation.space import FeatureLevels
-from rankwise.reducers.kernels import Floats, Ints
 
 
 class Chain(Reducer):

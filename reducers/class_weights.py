@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rankwise._files.errors import require_choice, unknown_name
-from rankwise.reducers.base import Reducer, share_parameter
-from rankwise.reducers.kernels import Floats, Ints
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Reducer
+from rankwise.reducers.parameters import share_parameter
 
 
 def row_weights(given: object, classes: NDArray[Any], y: Ints) -> Floats:

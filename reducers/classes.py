@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rankwise.reducers.kernels import Floats, Ints, kernel
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.kernels import kernel
 
 
 class Classes(NamedTuple):

@@ -12,9 +12,9 @@ import numpy as np
 import platformdirs
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Bools = NDArray[np.bool_]
+from rankwise.reducers.arrays import Bools as Bools
+from rankwise.reducers.arrays import Floats as Floats
+from rankwise.reducers.arrays import Ints as Ints
 
 P = ParamSpec("P")
 R = TypeVar("R")

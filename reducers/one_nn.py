@@ -1,7 +1,7 @@
 """The baseline that reduces nothing."""
 
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.base import Reducer
-from rankwise.reducers.kernels import Floats, Ints
 
 
 class OneNN(Reducer):

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.optimize import minimize
 
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.auto.loss import loss_and_gradient, sample_of
-from rankwise.reducers.kernels import Floats, Ints
 from rankwise.reducers.neighbours.exact import ranges
 from rankwise.reducers.threads import threads_for
 

@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from rankwise._files.errors import InputError
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.auto.descent import Model
 from rankwise.reducers.auto.search import Search, class_scores
-from rankwise.reducers.base import Reducer, Seed, count_parameter, generator_from, share_parameter
+from rankwise.reducers.base import Reducer, Seed, generator_from
 from rankwise.reducers.class_weights import row_weights
 from rankwise.reducers.generation.space import FeatureLevels, make_space
 from rankwise.reducers.generation.start import share_of
-from rankwise.reducers.kernels import Floats, Ints
+from rankwise.reducers.parameters import count_parameter, share_parameter
 from rankwise.reducers.threads import one_blas_thread
 
 # One percent of the rows must buy this many percent of accuracy.

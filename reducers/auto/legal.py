@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rankwise.reducers.arrays import Bools, Floats, Ints
 from rankwise.reducers.auto.descent import Descent, Model
 from rankwise.reducers.generation.space import Space, snap
-from rankwise.reducers.kernels import Bools, Floats, Ints
 
 _FIXED_SHARES = (0.5, 0.8, 1.0)
 _EFFORT = 0.4

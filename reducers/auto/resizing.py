@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.auto.descent import Descent, Model
 from rankwise.reducers.classes import centroids_of, classes_of
-from rankwise.reducers.kernels import Floats, Ints, kernel
+from rankwise.reducers.kernels import kernel
 from rankwise.reducers.neighbours import k_nearest, nearest
 
 _LLOYD_STEPS = 6

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.auto.descent import Descent, Model
 from rankwise.reducers.auto.legal import settled
 from rankwise.reducers.auto.resizing import clustered, pruned, tempered
 from rankwise.reducers.classes import classes_of
 from rankwise.reducers.data.folds import dealt_by_class
 from rankwise.reducers.generation.space import Space
-from rankwise.reducers.kernels import Floats, Ints
 from rankwise.reducers.neighbours import k_nearest
 from rankwise.reducers.threads import mapped
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.data.prepare import ONE_HOT, Preparation
-from rankwise.reducers.kernels import Floats, Ints
 from rankwise.reducers.neighbours import nearest
 
 # Each nominal feature's coordinates, and its category in each row.

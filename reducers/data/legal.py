@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from sklearn.base import clone
 
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.auto.descent import Descent, Model
 from rankwise.reducers.auto.estimator import SIZE_COST, AutoPrototypes
 from rankwise.reducers.auto.legal import Features, rounded_in_stages
@@ -13,7 +14,6 @@ from rankwise.reducers.base import Reducer
 from rankwise.reducers.class_weights import row_weights
 from rankwise.reducers.data.categories import Sample, choose_categories
 from rankwise.reducers.data.prepare import Preparation
-from rankwise.reducers.kernels import Floats, Ints
 from rankwise.reducers.threads import mapped, one_blas_thread
 
 _FIXED_SHARES, _EFFORT = [stage / 8 for stage in range(1, 9)], 0.5

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rankwise.reducers.base import Reducer, count_parameter, filled_in
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Reducer, filled_in
 from rankwise.reducers.class_weights import renumber_weights
 from rankwise.reducers.data.dataset import Dataset
-from rankwise.reducers.data.legal import made_legal
 from rankwise.reducers.data.prepare import Preparation, Rows, learn_preparation
-from rankwise.reducers.kernels import Floats, Ints
 from rankwise.reducers.one_nn import OneNN
+from rankwise.reducers.parameters import count_parameter
 
 # Digits that a generated value keeps, counted from the first of its feature's range.
 _DIGITS = 6
@@ -71,6 +71,8 @@ def fit_prototypes(
         np.arange(len(y)) if isinstance(model, OneNN) else getattr(model, "sample_indices_", None)
     )
     if chosen is None:
+        from rankwise.reducers.data.legal import made_legal  # which selectors need not load
+
         model, legal = made_legal(model, preparation, coordinates, y)
         X, y = _rounded(preparation.decode(legal), X), model.prototype_labels_
     else:

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from rankwise.reducers.base import Reducer, Seed, count_parameter, generator_from, share_parameter
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Reducer, Seed, generator_from
 from rankwise.reducers.classes import classes_of
 from rankwise.reducers.generation.pruning import prune
 from rankwise.reducers.generation.space import FeatureLevels, make_space
 from rankwise.reducers.generation.start import share_of
 from rankwise.reducers.generation.swarm import Flight, fly
-from rankwise.reducers.kernels import Floats, Ints
 from rankwise.reducers.neighbours.roster import members_of, roster_of
+from rankwise.reducers.parameters import count_parameter, share_parameter
 
 _CHANCES = ("reproduction", "deletion")
 

@@ -3,11 +3,13 @@
 import numpy as np
 
 from rankwise._files.errors import require_choice
-from rankwise.reducers.base import Reducer, Seed, count_parameter, generator_from
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Reducer, Seed, generator_from
 from rankwise.reducers.classes import centroids_of, tally
 from rankwise.reducers.generation.space import FeatureLevels, make_space, settled
-from rankwise.reducers.kernels import Floats, Ints, copy_row, draw, kernel, routine, rows_at, spin
+from rankwise.reducers.kernels import copy_row, draw, kernel, routine, rows_at, spin
 from rankwise.reducers.neighbours.screen import Tiles, assign, tiles_of
+from rankwise.reducers.parameters import count_parameter
 
 
 class ENPC(Reducer):

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.classes import Classes
 from rankwise.reducers.generation.space import Space, clipped, snap_into
-from rankwise.reducers.kernels import Floats, Ints, copy_rows, draw, inlined, kernel, routine
+from rankwise.reducers.kernels import copy_rows, draw, inlined, kernel, routine
 from rankwise.reducers.neighbours import Scorer, count_errors
 from rankwise.reducers.neighbours.scoring import blame
 

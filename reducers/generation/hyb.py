@@ -6,12 +6,14 @@ from itertools import product
 import numpy as np
 
 from rankwise._files.errors import InputError, require_choice
-from rankwise.reducers.base import Reducer, Seed, count_parameter, generator_from, share_parameter
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Reducer, Seed, generator_from
 from rankwise.reducers.classes import classes_of, distinct_rows
 from rankwise.reducers.generation.lvq import Rule, train
 from rankwise.reducers.generation.space import FeatureLevels, make_space, settled, to_unit
-from rankwise.reducers.kernels import Floats, Ints, kernel
+from rankwise.reducers.kernels import kernel
 from rankwise.reducers.neighbours import Scorer, count_errors, make_scorer
+from rankwise.reducers.parameters import count_parameter, share_parameter
 
 _GRID = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 _KERNELS = ("poly", "rbf", "linear")

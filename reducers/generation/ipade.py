@@ -3,12 +3,13 @@
 import numpy as np
 
 from rankwise._files.errors import require_choice
-from rankwise.reducers.base import Reducer, Seed, count_parameter, generator_from, share_parameter
+from rankwise.reducers.arrays import Bools, Floats, Ints
+from rankwise.reducers.base import Reducer, Seed, generator_from
 from rankwise.reducers.classes import centroids_of, classes_of
 from rankwise.reducers.generation.evolution import Problem, Schedule, optimise
 from rankwise.reducers.generation.space import FeatureLevels, make_space, snap
-from rankwise.reducers.kernels import Bools, Floats, Ints
 from rankwise.reducers.neighbours import make_scorer, nearest
+from rankwise.reducers.parameters import count_parameter, share_parameter
 
 _SEARCH_EVERY = {"keel": 1000, "sflsde": 1}
 

@@ -5,17 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rankwise.reducers.base import Reducer, Seed, count_parameter, generator_from, share_parameter
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Reducer, Seed, generator_from
 from rankwise.reducers.classes import classes_of
 from rankwise.reducers.generation.space import FeatureLevels, make_space, snap
 from rankwise.reducers.generation.start import share_of, stratified_start
-from rankwise.reducers.kernels import Floats, Ints, inlined, kernel, routine
-from rankwise.reducers.neighbours.weighted import (
-    Weighted,
-    measure,
-    nearest_weighted,
-    weighted_pool,
-)
+from rankwise.reducers.kernels import inlined, kernel, routine
+from rankwise.reducers.neighbours.weighted import Weighted, measure, nearest_weighted, weighted_pool
+from rankwise.reducers.parameters import count_parameter, share_parameter
 
 
 class Descent(NamedTuple):

@@ -1,10 +1,11 @@
 """Kohonen's LVQ3."""
 
-from rankwise.reducers.base import Reducer, Seed, count_parameter, generator_from, share_parameter
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Reducer, Seed, generator_from
 from rankwise.reducers.generation.lvq import Rule, train
 from rankwise.reducers.generation.space import FeatureLevels, make_space, settled
 from rankwise.reducers.generation.start import share_of, stratified_start
-from rankwise.reducers.kernels import Floats, Ints
+from rankwise.reducers.parameters import count_parameter, share_parameter
 
 
 class LVQ3(Reducer):

@@ -4,15 +4,16 @@ import math
 
 import numpy as np
 
-from rankwise.reducers.base import Reducer, Seed, count_parameter, generator_from, share_parameter
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Reducer, Seed, generator_from
 from rankwise.reducers.classes import classes_of, tally
 from rankwise.reducers.generation.lvq import Rule, spread_out, train
 from rankwise.reducers.generation.pruning import deletion_costs, prune
 from rankwise.reducers.generation.space import FeatureLevels, make_space, snap
 from rankwise.reducers.generation.start import share_of
-from rankwise.reducers.kernels import Floats, Ints
 from rankwise.reducers.neighbours import nearest
 from rankwise.reducers.neighbours.roster import Roster, members_of, roster_of
+from rankwise.reducers.parameters import count_parameter, share_parameter
 
 # Deletions that add errors are made a few at a time, as each changes the cost of the others.
 _COSTLY_SHARE = 0.1

@@ -5,13 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rankwise.reducers.base import (
-    Reducer,
-    Seed,
-    count_parameter,
-    generator_from,
-    share_parameter,
-)
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Reducer, Seed, generator_from
 from rankwise.reducers.classes import centroids_of, classes_of
 from rankwise.reducers.generation.space import (
     FeatureLevels,
@@ -21,9 +16,10 @@ from rankwise.reducers.generation.space import (
     to_unit,
 )
 from rankwise.reducers.generation.start import share_of
-from rankwise.reducers.kernels import Floats, Ints, kernel, routine
+from rankwise.reducers.kernels import kernel, routine
 from rankwise.reducers.neighbours import nearest
 from rankwise.reducers.neighbours.weighted import Weighted, measure, weighted_pool
+from rankwise.reducers.parameters import count_parameter, share_parameter
 
 _JITTER = 0.01
 _FIRST_VARIANCE = 0.01

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rankwise.reducers.kernels import Ints, kernel
+from rankwise.reducers.arrays import Ints
+from rankwise.reducers.kernels import kernel
 from rankwise.reducers.neighbours.roster import Roster, dismiss, effect_of_dismissing
 
 

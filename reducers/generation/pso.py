@@ -4,14 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rankwise.reducers.base import (
-    MOST_INDIVIDUALS,
-    Reducer,
-    Seed,
-    count_parameter,
-    generator_from,
-    share_parameter,
-)
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Reducer, Seed, generator_from
 from rankwise.reducers.classes import classes_of
 from rankwise.reducers.generation.space import (
     FeatureLevels,
@@ -22,8 +16,9 @@ from rankwise.reducers.generation.space import (
     snap_into,
 )
 from rankwise.reducers.generation.start import share_of, stratified_start
-from rankwise.reducers.kernels import Floats, Ints, copy_rows, kernel, routine
+from rankwise.reducers.kernels import copy_rows, kernel, routine
 from rankwise.reducers.neighbours import Scorer, count_errors, make_scorer, nearest
+from rankwise.reducers.parameters import MOST_INDIVIDUALS, count_parameter, share_parameter
 
 
 class Motion(NamedTuple):

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from rankwise.reducers.base import Reducer, flag_parameter
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Reducer
 from rankwise.reducers.classes import centroids_of, tally
 from rankwise.reducers.generation.space import FeatureLevels, make_space, settled
-from rankwise.reducers.kernels import Floats, Ints, copy_row, kernel, routine
+from rankwise.reducers.kernels import copy_row, kernel, routine
 from rankwise.reducers.neighbours import nearest_others
 from rankwise.reducers.neighbours.diameter import farthest_pair
 from rankwise.reducers.neighbours.exact import distance
+from rankwise.reducers.parameters import flag_parameter
 
 
 class RSP3(Reducer):
@@ -50,9 +52,8 @@ class RSP3(Reducer):
                 X, y = X[supported], y[supported]
         groups = partition(X, y)
         count = groups.max() + 1
-        return settled(space, centroids_of(X, groups, count)), tally(groups, count, y).argmax(
-            axis=1
-        )
+        labels = tally(groups, count, y).argmax(axis=1)
+        return settled(space, centroids_of(X, groups, count)), labels
 
 
 @kernel

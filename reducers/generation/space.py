@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rankwise._files.errors import InputError
-from rankwise.reducers.kernels import Floats, Ints, inlined, kernel, routine
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.kernels import inlined, kernel, routine
 from rankwise.reducers.neighbours.exact import ranges
 
 FeatureLevels = Sequence[ArrayLike | None] | None

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from rankwise.reducers.kernels import Ints
+from rankwise.reducers.arrays import Ints
 
 
 def share_of(rows: int, fraction: float) -> int:

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.generation.space import Space, clipped, snap
-from rankwise.reducers.kernels import Floats, Ints, copy_row, kernel, routine, rows_at
+from rankwise.reducers.kernels import copy_row, kernel, routine, rows_at
 from rankwise.reducers.neighbours import Scorer, count_errors, make_scorer
 from rankwise.reducers.neighbours.pool import Pool, empty_pool, refill, two_nearest
 from rankwise.reducers.neighbours.screen import assign

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rankwise.reducers.kernels import Floats, Ints, kernel, routine
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.kernels import kernel, routine
 from rankwise.reducers.neighbours.exact import FAR, distance
 from rankwise.reducers.neighbours.lanes import PANEL, at_most, lane, lowest_bit
 from rankwise.reducers.neighbours.pool import Pool, panel_distances, pool_of

@@ -4,7 +4,8 @@ import sys
 
 import numpy as np
 
-from rankwise.reducers.kernels import Floats, Ints, inlined, kernel
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.kernels import inlined, kernel
 
 # The distance of an empty place in a list: beyond every point, but short of the infinite padding.
 FAR = sys.float_info.max

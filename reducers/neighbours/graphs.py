@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.classes import distinct_rows, tally
-from rankwise.reducers.kernels import Floats, Ints, inlined, kernel, routine
+from rankwise.reducers.kernels import inlined, kernel, routine
 from rankwise.reducers.neighbours.exact import FAR
 from rankwise.reducers.neighbours.lanes import PANEL, Vector, at_most, greater, load, spread, store
 from rankwise.reducers.neighbours.pool import Pool, empty_pool, panel_distances, refill

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from rankwise.reducers.arrays import Bools, Floats, Ints
 from rankwise.reducers.classes import classes_of
-from rankwise.reducers.kernels import Bools, Floats, Ints, inlined, kernel
+from rankwise.reducers.kernels import inlined, kernel
 from rankwise.reducers.neighbours.lanes import (
     PANEL,
     at_most,

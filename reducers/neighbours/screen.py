@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rankwise.reducers.kernels import Floats, Ints, inlined, kernel, routine
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.kernels import inlined, kernel, routine
 from rankwise.reducers.neighbours.exact import clear, distance, offer
 from rankwise.reducers.neighbours.lanes import (
     TILE,

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.classes import distinct_rows
-from rankwise.reducers.kernels import Floats, Ints, kernel, routine
+from rankwise.reducers.kernels import kernel, routine
 from rankwise.reducers.neighbours.screen import screen
 from rankwise.reducers.neighbours.tree import Trail, Tree, make_trail, make_tree, search
 from rankwise.reducers.threads import in_slices

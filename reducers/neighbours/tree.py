@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rankwise.reducers.kernels import Floats, Ints, inlined, kernel, routine
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.kernels import inlined, kernel, routine
 from rankwise.reducers.neighbours.exact import clear, precedes
 from rankwise.reducers.neighbours.lanes import PANEL
 from rankwise.reducers.neighbours.pool import (

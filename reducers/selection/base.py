@@ -5,8 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.base import Reducer
-from rankwise.reducers.kernels import Floats, Ints
 
 
 class Selector(Reducer):

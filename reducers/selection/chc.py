@@ -4,31 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rankwise.reducers.base import (
-    MOST_INDIVIDUALS,
-    Seed,
-    count_parameter,
-    generator_from,
-    share_parameter,
-)
-from rankwise.reducers.kernels import (
-    Bools,
-    Floats,
-    Ints,
-    copy_row,
-    copy_rows,
-    kernel,
-    routine,
-    rows_at,
-    shuffle_front,
-)
+from rankwise.reducers.arrays import Bools, Floats, Ints
+from rankwise.reducers.base import Seed, generator_from
+from rankwise.reducers.kernels import copy_row, copy_rows, kernel, routine, rows_at, shuffle_front
+from rankwise.reducers.parameters import MOST_INDIVIDUALS, count_parameter, share_parameter
 from rankwise.reducers.selection.base import Selector
-from rankwise.reducers.selection.subsets import (
-    Judge,
-    fitness_of,
-    make_judge,
-    random_subsets,
-)
+from rankwise.reducers.selection.subsets import Judge, fitness_of, make_judge, random_subsets
 
 
 class Chances(NamedTuple):

@@ -2,15 +2,9 @@
 
 import numpy as np
 
-from rankwise.reducers.kernels import (
-    Floats,
-    Ints,
-    kernel,
-    routine,
-)
-from rankwise.reducers.neighbours import (
-    nearest_enemies,
-)
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.kernels import kernel, routine
+from rankwise.reducers.neighbours import nearest_enemies
 from rankwise.reducers.neighbours.roster import Roster, dismiss, members_of, roster_of
 from rankwise.reducers.selection.base import Selector
 from rankwise.reducers.selection.voting import edited, elected, voters_parameter

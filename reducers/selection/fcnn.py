@@ -2,17 +2,10 @@
 
 import numpy as np
 
+from rankwise.reducers.arrays import Bools, Floats, Ints
 from rankwise.reducers.classes import centroids_of, classes_of
-from rankwise.reducers.kernels import (
-    Bools,
-    Floats,
-    Ints,
-    kernel,
-)
-from rankwise.reducers.neighbours import (
-    k_nearest,
-    nearest,
-)
+from rankwise.reducers.kernels import kernel
+from rankwise.reducers.neighbours import k_nearest, nearest
 from rankwise.reducers.neighbours.exact import FAR, precedes
 from rankwise.reducers.selection.base import Selector
 

@@ -3,27 +3,11 @@
 import numpy as np
 
 from rankwise._files.errors import InputError
-from rankwise.reducers.base import (
-    MOST_INDIVIDUALS,
-    Seed,
-    count_parameter,
-    generator_from,
-)
-from rankwise.reducers.kernels import (
-    Floats,
-    Ints,
-    copy_row,
-    draw,
-    kernel,
-    routine,
-    rows_at,
-    shuffle_front,
-)
-from rankwise.reducers.neighbours import (
-    Scorer,
-    count_errors_of,
-    make_scorer,
-)
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Seed, generator_from
+from rankwise.reducers.kernels import copy_row, draw, kernel, routine, rows_at, shuffle_front
+from rankwise.reducers.neighbours import Scorer, count_errors_of, make_scorer
+from rankwise.reducers.parameters import MOST_INDIVIDUALS, count_parameter
 from rankwise.reducers.selection.base import Selector
 
 

@@ -2,10 +2,7 @@
 
 import numpy as np
 
-from rankwise.reducers.kernels import (
-    Floats,
-    Ints,
-)
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.neighbours.graphs import graph_votes
 from rankwise.reducers.selection.base import Selector
 

@@ -2,19 +2,12 @@
 
 import numpy as np
 
-from rankwise.reducers.base import (
-    Seed,
-    flag_parameter,
-    generator_from,
-)
-from rankwise.reducers.kernels import (
-    Floats,
-    Ints,
-    kernel,
-    routine,
-)
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Seed, generator_from
+from rankwise.reducers.kernels import kernel, routine
 from rankwise.reducers.neighbours.exact import FAR
 from rankwise.reducers.neighbours.pool import Pool, empty_pool, place, scan
+from rankwise.reducers.parameters import flag_parameter
 from rankwise.reducers.selection.base import Selector
 
 

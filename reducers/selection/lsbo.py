@@ -2,14 +2,9 @@
 
 import numpy as np
 
-from rankwise.reducers.kernels import (
-    Floats,
-    Ints,
-    kernel,
-)
-from rankwise.reducers.neighbours import (
-    nearest_enemies,
-)
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.kernels import kernel
+from rankwise.reducers.neighbours import nearest_enemies
 from rankwise.reducers.neighbours.local_sets import local_counts
 from rankwise.reducers.neighbours.pool import empty_pool, place, scan
 from rankwise.reducers.selection.base import Selector

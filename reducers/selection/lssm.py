@@ -2,13 +2,8 @@
 
 import numpy as np
 
-from rankwise.reducers.kernels import (
-    Floats,
-    Ints,
-)
-from rankwise.reducers.neighbours import (
-    nearest_enemies,
-)
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.neighbours import nearest_enemies
 from rankwise.reducers.neighbours.local_sets import local_counts
 from rankwise.reducers.selection.base import Selector
 

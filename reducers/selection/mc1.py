@@ -2,22 +2,11 @@
 
 import numpy as np
 
-from rankwise.reducers.base import (
-    Seed,
-    count_parameter,
-    generator_from,
-)
-from rankwise.reducers.kernels import (
-    Floats,
-    Ints,
-    kernel,
-    shuffle_front,
-)
-from rankwise.reducers.neighbours import (
-    Scorer,
-    count_errors_of,
-    make_scorer,
-)
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Seed, generator_from
+from rankwise.reducers.kernels import kernel, shuffle_front
+from rankwise.reducers.neighbours import Scorer, count_errors_of, make_scorer
+from rankwise.reducers.parameters import count_parameter
 from rankwise.reducers.selection.base import Selector
 
 

@@ -2,14 +2,9 @@
 
 import numpy as np
 
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.classes import classes_of
-from rankwise.reducers.kernels import (
-    Floats,
-    Ints,
-)
-from rankwise.reducers.neighbours import (
-    nearest_enemies,
-)
+from rankwise.reducers.neighbours import nearest_enemies
 from rankwise.reducers.neighbours.local_sets import greedy_cover
 from rankwise.reducers.selection.base import Selector
 

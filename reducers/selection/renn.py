@@ -2,13 +2,8 @@
 
 import numpy as np
 
-from rankwise.reducers.kernels import (
-    Floats,
-    Ints,
-)
-from rankwise.reducers.neighbours import (
-    nearest_others,
-)
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.neighbours import nearest_others
 from rankwise.reducers.selection.base import Selector
 from rankwise.reducers.selection.voting import upheld, voters_parameter
 

@@ -2,19 +2,11 @@
 
 import numpy as np
 
-from rankwise.reducers.base import (
-    Seed,
-    count_parameter,
-    generator_from,
-)
-from rankwise.reducers.kernels import (
-    Floats,
-    Ints,
-    draw,
-    kernel,
-    shuffle_front,
-)
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Seed, generator_from
+from rankwise.reducers.kernels import draw, kernel, shuffle_front
 from rankwise.reducers.neighbours.swaps import errors_after_swap, make_swaps, start_from, swap
+from rankwise.reducers.parameters import count_parameter
 from rankwise.reducers.selection.base import Selector
 
 

@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from rankwise.reducers.kernels import (
-    Floats,
-    Ints,
-    kernel,
-)
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.kernels import kernel
 from rankwise.reducers.neighbours.roster import (
     Roster,
     dismiss,

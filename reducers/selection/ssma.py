@@ -2,26 +2,12 @@
 
 import numpy as np
 
-from rankwise.reducers.base import (
-    MOST_INDIVIDUALS,
-    Seed,
-    count_parameter,
-    generator_from,
-    share_parameter,
-)
-from rankwise.reducers.kernels import (
-    Bools,
-    Floats,
-    Ints,
-    copy_row,
-    draw,
-    inlined,
-    kernel,
-    routine,
-    rows_at,
-)
+from rankwise.reducers.arrays import Bools, Floats, Ints
+from rankwise.reducers.base import Seed, generator_from
+from rankwise.reducers.kernels import copy_row, draw, inlined, kernel, routine, rows_at
 from rankwise.reducers.neighbours.roster import dismiss, effect_of_dismissing, make_roster
 from rankwise.reducers.neighbours.screen import assign
+from rankwise.reducers.parameters import MOST_INDIVIDUALS, count_parameter, share_parameter
 from rankwise.reducers.selection.base import Selector
 from rankwise.reducers.selection.subsets import (
     Judge,

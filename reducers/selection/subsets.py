@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rankwise.reducers.kernels import Bools, Floats, Ints, inlined, kernel, routine
+from rankwise.reducers.arrays import Bools, Floats, Ints
+from rankwise.reducers.kernels import inlined, kernel, routine
 from rankwise.reducers.neighbours import Scorer, count_errors_of, make_scorer, nearest_others
 from rankwise.reducers.neighbours.pool import refill, two_nearest
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from rankwise.reducers.base import count_parameter
-from rankwise.reducers.kernels import Bools, Floats, Ints, kernel, routine
+from rankwise.reducers.arrays import Bools, Floats, Ints
+from rankwise.reducers.kernels import kernel, routine
 from rankwise.reducers.neighbours import nearest_others
+from rankwise.reducers.parameters import count_parameter
 from rankwise.reducers.selection.base import or_all
 
 

@@ -1,6 +1,6 @@
 """Wilson's edited nearest neighbour rule."""
 
-from rankwise.reducers.kernels import Floats, Ints
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.selection.base import Selector
 from rankwise.reducers.selection.voting import edited, voters_parameter
 
