@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 import pandas as pd
 
 from rankwise._files.errors import InputError, quoted, unknown_name
+from rankwise.reducers.arrays import Ints
 from rankwise.reducers.data.dataset import Attribute
-from rankwise.reducers.kernels import Ints
 
 DATA_SUFFIXES = (".dat", ".arff", ".csv", ".tsv", ".data", ".parquet", ".xlsx", ".xls", ".ods")
 _SUFFIXES = "|".join(map(re.escape, (*DATA_SUFFIXES, ".txt", ".png", ".jpg", ".jpeg")))
@@ -30,13 +31,18 @@ class Source:
     """
 
     path: Path
-    text: str = field(repr=False)
+    data: bytes = field(repr=False)
     encoding: str
     separator: str
     starts: Ints
     head: list[int]
     positions: list[int] = field(default_factory=list)
     width: int = 0
+
+    @property
+    def written_encoding(self) -> str:
+        """Keep the mark by which Excel knows UTF-8."""
+        return "utf-8-sig" if self.data.startswith(codecs.BOM_UTF8) else self.encoding
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -56,9 +62,20 @@ class DataFile:
     notes: tuple[str, ...] = ()
     source: Source | None = None
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         return list(self.cells.columns)
+
+    @cached_property
+    def by_name(self) -> dict[str, pd.Series]:
+        return dict(self.cells.items())
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self.columns:
+            found.setdefault(name.casefold(), []).append(name)
+        return found
 
     def place(self, row: int) -> str:
         return f"{'Row' if self.kind == 'typed' else 'Line'} {self.cells.index[row]}"
@@ -66,13 +83,13 @@ class DataFile:
     def named(self, key: ColumnKey) -> str | None:
         """Find a column by its name, in any letter case if that leaves no doubt."""
         wanted = str(key).strip()
-        alike = [name for name in self.columns if name.casefold() == wanted.casefold()]
+        alike = self._by_spelling.get(wanted.casefold(), [])
         return wanted if wanted in alike else alike[0] if len(alike) == 1 else None
 
     def column(self, key: ColumnKey) -> str:
         """Find a column by its name, or else by its number from 1."""
-        by_number = {str(number): name for number, name in enumerate(self.columns, 1)}
-        found = self.named(key) or by_number.get(str(key).strip())
+        numbered = (name for k, name in enumerate(self.columns, 1) if str(k) == str(key).strip())
+        found = self.named(key) or next(numbered, None)
         if found is None:
             raise unknown_name("column", key, self.columns)
         return found
@@ -99,8 +116,3 @@ def citing(path: Path) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"In {quoted(path.name)}: {error}") from error
-
-
-def encoding_of(data: bytes, found: str) -> str:
-    """Keep the mark by which Excel knows UTF-8."""
-    return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else found

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rankwise.reducers.kernels import Floats, Ints
+from rankwise.reducers.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, kw_only=True)

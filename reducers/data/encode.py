@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from rankwise._files.errors import InputError, names, quoted
+from rankwise.reducers.arrays import Floats
 from rankwise.reducers.data.columns import Column
 from rankwise.reducers.data.dataset import Attribute
-from rankwise.reducers.kernels import Floats
 
 
 def numeric_attribute(column: Column) -> Attribute:
@@ -18,13 +18,13 @@ def numeric_attribute(column: Column) -> Attribute:
 
 def nominal_attribute(column: Column) -> Attribute:
     """Collect the categories in an order that does not depend on the order of the rows."""
-    dtype = column.file.cells[column.name].dtype
+    dtype = column.cells.dtype
     present = np.flatnonzero(~column.gaps)
     labels = [column.labels[index] for index in present]
     keys: list[Any]
     if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
         place = {str(value).strip(): rank for rank, value in enumerate(dtype.categories)}
-        keys = [place[text] for text in column.texts.iloc[present]]
+        keys = [place[text] for text in column.texts.take(present).to_pylist()]
     else:
         keys = column.numbers[present].tolist() if column.numeric else labels
     values = tuple(dict.fromkeys(label for _, label in sorted(zip(keys, labels, strict=True))))
@@ -44,6 +44,8 @@ def extended(attribute: Attribute, column: Column) -> Attribute:
 
 def encoded(attribute: Attribute, column: Column) -> Floats:
     """Return each row's number, or its position among the attribute's values. A gap is NaN."""
+    if attribute.values is None and column.numeric:
+        return column.row_numbers
     if attribute.values is None:
         values, expected = column.numbers, "a number"
     else:
@@ -73,9 +75,12 @@ def class_attribute(declared: Attribute, column: Column) -> Attribute:
 def _positions(values: tuple[str, ...], column: Column) -> Floats:
     by_text = {value: position for position, value in enumerate(values)}
     # A header may say {-1.0, 1.0} where the rows say -1 and 1.
-    as_numbers = pd.to_numeric(pd.Series(values, dtype=object), errors="coerce").dropna()
-    by_number = dict(zip(as_numbers, as_numbers.index, strict=True))
-    spellings = zip(column.texts.astype(str), column.labels, column.numbers, strict=True)
+    as_numbers = pd.to_numeric(np.array(values, dtype=object), errors="coerce").tolist()
+    by_number = {number: position for position, number in enumerate(as_numbers)}
+    # pandas reads TRUE and true as True.
+    truths = {value.capitalize(): position for value, position in by_text.items()}
+    by_text = {word: truths[word] for word in ("True", "False") if word in truths} | by_text
+    spellings = zip(column.texts.to_pylist(), column.labels, column.numbers, strict=True)
     return np.array(
         [
             by_text.get(text, by_text.get(label, by_number.get(number, np.nan)))

@@ -8,7 +8,8 @@ import numpy as np
 from rankwise._files.errors import InputError, counted, names, quoted
 from rankwise._files.numbers import DecimalMark
 from rankwise.reducers.data import roles
-from rankwise.reducers.data.columns import Column, read_columns
+from rankwise.reducers.data.column_numbers import read_columns
+from rankwise.reducers.data.columns import Column
 from rankwise.reducers.data.datafile import ColumnKey, DataFile
 from rankwise.reducers.data.dataset import Attribute, Dataset
 from rankwise.reducers.data.encode import (
@@ -50,11 +51,8 @@ def _on_its_own(file: DataFile, choices: Choices) -> Dataset:
         raise InputError(
             f"{quoted(target)} is the class, so --features and --ignore cannot list it."
         )
-    candidates = [
-        name
-        for name in file.columns
-        if name in (named or file.inputs or [name]) and name not in ignored
-    ]
+    allowed = set(named or file.inputs or file.columns).difference(ignored)
+    candidates = [name for name in file.columns if name in allowed]
     others = [name for name in file.columns if name not in (*named, *ignored)]
     if target is None and not others:
         raise InputError("No column is left for the class. List fewer in --features or --ignore.")
@@ -188,7 +186,7 @@ def _assemble(
         name=file.name,
         features=tuple(attributes[:-1]),
         target=attributes[-1],
-        X=np.column_stack(features),
+        X=np.array(features).T,  # column by column, as it was read and will be prepared
         y=y.astype(np.int64),
         columns=tuple(file.columns),
         notes=(*file.notes, *notes),

@@ -1,24 +1,27 @@
 """Finding the titles, the header and the rows in a grid of text."""
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+import pyarrow.compute as pc
 
 from rankwise._files.errors import InputError, names, quoted
 from rankwise._files.grid import Table
 from rankwise._files.numbers import is_gap, is_number
+from rankwise.reducers.arrays import Bools
+from rankwise.reducers.data.columns import stripped
 from rankwise.reducers.data.datafile import DataFile, Source, column_names, dataset_name
 from rankwise.reducers.data.vocabulary import names_a_class
 
-_SAMPLE_ROWS = 2000
+_SAMPLE_ROWS, _GLANCE = 2000, 50
 _STRAY_SHARE = 0.1
 
 
-def from_table(table: Table, path: Path, header: bool | None) -> DataFile:
+def from_table(table: Table, data: bytes, path: Path, header: bool | None) -> DataFile:
     """Without `header`, the cells tell whether there is one."""
-    whole = table.cells if table.text else table.cells.set_axis(range(1, len(table.cells) + 1))
+    whole = table.cells if table.separator else table.cells.set_axis(range(1, len(table.cells) + 1))
     grid = _without_blanks(whole)
     if grid.empty:
         raise InputError("There are no rows.")
@@ -38,7 +41,7 @@ def from_table(table: Table, path: Path, header: bool | None) -> DataFile:
         notes.append("There is no header, so the columns are numbered from 1.")
     source = Source(
         path=path,
-        text=table.text,
+        data=data,
         encoding=table.encoding,
         separator=table.separator,
         starts=whole.index.to_numpy(),
@@ -52,29 +55,34 @@ def from_table(table: Table, path: Path, header: bool | None) -> DataFile:
         cells=cells,
         has_header=header,
         notes=tuple(notes),
-        source=source if table.text else None,
+        source=source if table.separator else None,
     )
 
 
-def _blank(cells: pd.Series) -> NDArray[np.bool_]:
-    return cells.astype("string[pyarrow]").str.strip().eq("").to_numpy(bool)
+def _blank(cells: pd.Series) -> Bools:
+    return pc.equal(stripped(cells.array), "").to_numpy(zero_copy_only=False)
 
 
 def _without_blanks(grid: pd.DataFrame) -> pd.DataFrame:
     # Looking at a few rows first, and then only at rows still blank, spares a large table.
-    columns = [
-        k for k in grid if any(map(str.strip, grid[k].iloc[:50])) or not _blank(grid[k]).all()
+    empty = [
+        key
+        for key, cells in grid.items()
+        if not any(map(str.strip, cells.array[:_GLANCE])) and _blank(cells).all()
     ]
+    grid = grid.drop(columns=empty) if empty else grid
     rows = np.arange(len(grid))
-    for column in columns:
-        rows = rows[_blank(grid[column].iloc[rows])] if len(rows) else rows
-    return grid[columns].drop(grid.index[rows]) if len(rows) else grid[columns]
+    for _, cells in grid.items():
+        rows = rows[_blank(cells if len(rows) == len(grid) else cells.iloc[rows])]
+        if not len(rows):
+            return grid
+    return grid.drop(grid.index[rows])
 
 
 def _count_titles(grid: pd.DataFrame) -> int:
     """Count the first rows that are text, and shorter than the rows below."""
-    rows = [[cell.strip() for cell in row] for row in grid.head(50).to_numpy()]
-    widths = [max(i for i, cell in enumerate(row, 1) if cell) for row in rows]
+    rows = [[cell.strip() for cell in row] for row in grid.head(_GLANCE).to_numpy()]
+    widths = [next(i for i in range(len(row), 0, -1) if row[i - 1]) for row in rows]
     usual = sorted(widths)[len(widths) * 3 // 4]
     wordy = [not any(map(is_number, row)) for row in rows]
     for count, (row, width) in enumerate(zip(rows, widths, strict=True)):
@@ -100,24 +108,27 @@ def _require_no_overflow(cells: pd.DataFrame, *, header: bool) -> None:
 
 def _is_header(first: list[str], below: pd.DataFrame) -> bool:
     """A header's words stand above numbers, or above categories that they are not one of."""
-    sample = below.iloc[:: len(below) // _SAMPLE_ROWS + 1].to_numpy().T
-    above_numbers, strangers, members, numbers, plain_columns = 0, [], 0, 0, 0
-    for position, (cell, column) in enumerate(zip(first, sample, strict=True)):
-        filled = [text.strip() for text in column if not is_gap(text)]
-        distinct = set(filled)
-        numeric = sum(map(is_number, filled)) > len(filled) / 2
-        plain_columns += numeric and all(text.isdecimal() for text in distinct)
+    numbered = first == [str(k) for k in range(len(first))]  # as pandas writes nameless columns
+    above_numbers, strangers, members, numbers = 0, [], 0, 0
+    for cell, (_, column) in zip(first, below.items(), strict=True):
+        sample = _sample(column, _SAMPLE_ROWS if numbered else _GLANCE)
+        if not numbered and not (sample and all(map(is_number, sample))):
+            sample = _sample(column, _SAMPLE_ROWS)
+        filled = sample.total()
+        numeric = sum(count for text, count in sample.items() if is_number(text)) > filled / 2
+        if numbered and not (numeric and all(map(str.isdecimal, sample))):
+            return True
         if is_gap(cell):
             continue
         if numeric:
             numbers += is_number(cell)
-            above_numbers += not is_number(cell) and cell not in distinct
-        elif cell in distinct or cell in map(str.strip, below.iloc[:, position].to_numpy()):
+            above_numbers += not is_number(cell) and cell not in sample
+        elif cell in sample or pc.index(stripped(column.array), cell).as_py() >= 0:
             members += 1
-        elif len(distinct) <= len(filled) / 2 or names_a_class(cell):
+        elif len(sample) <= filled / 2 or names_a_class(cell):
             strangers.append(cell)
-    if first == [str(k) for k in range(len(first))] and plain_columns < len(first):
-        return True  # what pandas writes for nameless columns
+        if above_numbers + len(strangers) > len(first) / 2:
+            return True
     against = numbers + members
     if not above_numbers and not strangers:
         return below.empty or not against
@@ -129,3 +140,9 @@ def _is_header(first: list[str], below: pd.DataFrame) -> bool:
         f"The first row ({names(first[:6])}, ending in {quoted(first[-1])}) could be a header or "
         "data. Say which with --header or --no-header."
     )
+
+
+def _sample(cells: pd.Series, size: int) -> Counter[str]:
+    """Count the texts in evenly spaced rows, leaving out gaps."""
+    texts = Counter(stripped(cells.array[:: len(cells) // size + 1]).to_pylist())
+    return Counter({text: count for text, count in texts.items() if not is_gap(text)})

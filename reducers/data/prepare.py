@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rankwise._files.errors import InputError, counted, quoted
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.data.dataset import Attribute, Dataset
-from rankwise.reducers.kernels import Floats, Ints
 
 Rows = NDArray[np.bool_]
 

@@ -1,6 +1,5 @@
 """Data sets from files and from DataFrames."""
 
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -20,7 +19,6 @@ from rankwise.reducers.data.datafile import (
     citing,
     column_names,
     dataset_name,
-    encoding_of,
 )
 from rankwise.reducers.data.dataset import Dataset
 from rankwise.reducers.data.interpret import Choices, ColumnKeys, interpret
@@ -139,7 +137,7 @@ def _open(path: Path, header: bool | None, sheet: str | None) -> DataFile:
     with citing(path):
         if table.typed:
             return _from_frame(table.cells, dataset_name(path))
-        return from_table(replace(table, encoding=encoding_of(data, table.encoding)), path, header)
+        return from_table(table, data, path, header)
 
 
 def _from_frame(frame: pd.DataFrame, name: str) -> DataFile:

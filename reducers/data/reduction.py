@@ -11,6 +11,7 @@ import pandas as pd
 
 from rankwise._files.errors import require_choice
 from rankwise._files.new_file import require_new, write_new
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.base import Reducer, count_parameter
 from rankwise.reducers.data.datafile import DataFile
 from rankwise.reducers.data.dataset import Dataset
@@ -21,7 +22,6 @@ from rankwise.reducers.data.reading import Data, load
 from rankwise.reducers.data.rows import typed_rows
 from rankwise.reducers.data.settings import make_reducer
 from rankwise.reducers.data.writing import output_format, written
-from rankwise.reducers.kernels import Floats, Ints
 from rankwise.reducers.one_nn import OneNN
 
 _FOLDS = 5

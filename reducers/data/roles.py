@@ -1,10 +1,11 @@
 """Which column is the class, which are features, and which would ruin the distances."""
 
 import numpy as np
+import pandas as pd
 
 from rankwise._files.errors import InputError, counted, names, quoted
 from rankwise.reducers.data import vocabulary
-from rankwise.reducers.data.columns import Column
+from rankwise.reducers.data.columns import Column, matching
 from rankwise.reducers.data.datafile import DataFile
 
 MOST_CATEGORIES = 100
@@ -60,22 +61,25 @@ def require_classes(column: Column) -> None:
 
 def repeats_class(column: Column, target: Column) -> bool:
     """Tell a second label column, exact or noisy, from a feature that merely predicts well."""
-    if len(target.codes) < _ENOUGH_ROWS or not 1 < column.variety <= target.variety + 1:
+    if len(target.codes) < _ENOUGH_ROWS or column.has_more_values_than(target.variety + 1):
+        return False
+    if column.variety <= 1:
         return False
     related = vocabulary.mentions_a_class(column.name) or (
         set(vocabulary.words(target.name)) <= set(vocabulary.words(column.name))
     )
+    if not related and set(column.labels).isdisjoint(target.labels):
+        return False
     ours, theirs = (np.unique(c.labels, return_inverse=True)[1][c.codes] for c in (column, target))
-    if related and len(np.unique(ours * len(theirs) + theirs)) == column.variety == target.variety:
+    if related and len(pd.unique(ours * len(theirs) + theirs)) == column.variety == target.variety:
         return True
     # Many a yes-or-no feature agrees with a yes-or-no class.
     if not related and target.variety == 2 and not (ours == theirs).all():
         neighbours = abs(np.diff(column.file.cells.columns.get_indexer([column.name, target.name])))
         if column.file.has_header or neighbours > 1:
             return False
-    agreement = np.mean(
-        np.array(column.labels)[column.codes] == np.array(target.labels)[target.codes]
-    )
+    both = np.unique([*column.labels, *target.labels], return_inverse=True)[1]
+    agreement = np.mean(both[column.codes] == both[len(column.labels) :][target.codes])
     commonest = np.bincount(theirs).max() / len(theirs)
     # How far from guessing towards a perfect match; a name of its own asks for more.
     needed = 0.5 if related or not column.file.has_header else 0.7
@@ -90,8 +94,8 @@ def why_no_feature(column: Column) -> str | None:
         return "it divides the rows into folds or splits"
     if _holds_dates(column):
         return "it holds dates"
-    distinct = column.variety > column.filled / 2
-    if vocabulary.names_an_identifier(column.name) and distinct and column.whole:
+    identifier = column.whole and vocabulary.names_an_identifier(column.name)
+    if identifier and column.variety > column.filled / 2:
         return "it identifies the rows"
     if column.whole and _counts_rows(column):
         return "it numbers the rows"
@@ -104,9 +108,10 @@ def why_no_feature(column: Column) -> str | None:
 
 def is_nominal(column: Column) -> bool:
     """Decide a feature's type, and refuse a column that is neither numbers nor categories."""
-    categorical = column.file.cells[column.name].dtype == "category"
-    codes = vocabulary.names_an_identifier(column.name) and column.variety <= column.filled / 2
-    if column.numeric and not categorical and not (codes and column.whole):
+    categorical = isinstance(column.cells.dtype, pd.CategoricalDtype)
+    identifier = column.whole and vocabulary.names_an_identifier(column.name)
+    codes = identifier and column.variety <= column.filled / 2
+    if column.numeric and not categorical and not codes:
         return False
     if not categorical:
         _require_no_stray_word(column)
@@ -130,26 +135,25 @@ def _mostly_distinct(column: Column) -> bool:
 
 def _holds_dates(column: Column) -> bool:
     """As text they would be categories, each as far from the next day as from any other."""
-    dtype = column.file.cells[column.name].dtype
+    dtype = column.cells.dtype
     if dtype.kind == "M":
         return True
     if column.numeric or dtype == "category" or column.name in column.file.declared:
         return False
-    return bool(column.texts[~column.gaps].astype(str).str.fullmatch(_DATE).all())
+    return bool(matching(column.texts, _DATE)[~column.gaps].all())
 
 
 def _counts_rows(column: Column) -> bool:
     """Spot 1, 2, 3..., and a first column without a name, as pandas and R write their index."""
     first = column.name == column.file.columns[0]
-    if column.variety < len(column.codes):
-        return False
+    values = column.row_numbers
     nameless = first and column.name == "1" and column.file.has_header
     if nameless or vocabulary.names_a_row_number(column.name):
-        return True
-    values = column.numbers[column.codes]
+        return column.variety == len(values)
     counting = values.min() in (0, 1) and values.max() - values.min() == len(values) - 1
-    in_place = first or (np.diff(values) == 1).all()
-    return bool(counting and in_place and len(values) >= _ENOUGH_ROWS)
+    if not counting or len(values) < _ENOUGH_ROWS:
+        return False
+    return column.variety == len(values) if first else bool((np.diff(values) == 1).all())
 
 
 def _is_mistyped(column: Column) -> bool:
@@ -164,7 +168,7 @@ def _is_mistyped(column: Column) -> bool:
 def _has_units(column: Column) -> bool:
     if column.numeric or column.variety <= 2 * _FEW:
         return False
-    return bool(column.texts[column.words].astype(str).str.fullmatch(_WITH_UNIT).mean() > 0.9)
+    return bool(matching(column.texts, _WITH_UNIT)[column.words].mean() > 0.9)
 
 
 def _require_no_stray_word(column: Column) -> None:

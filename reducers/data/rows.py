@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from rankwise._files.grid import unguarded
+from rankwise.reducers.arrays import Floats
 from rankwise.reducers.data.columns import spelled
 from rankwise.reducers.data.datafile import DataFile
 from rankwise.reducers.data.dataset import Attribute, Dataset
 from rankwise.reducers.data.prototypes import Prototypes
-from rankwise.reducers.kernels import Floats
 
 
 def typed_rows(file: DataFile, prototypes: Prototypes) -> pd.DataFrame:

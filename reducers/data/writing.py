@@ -12,12 +12,12 @@ import pandas as pd
 
 from rankwise._files.errors import InputError, listed, quoted
 from rankwise._files.grid import BLANKS, to_csv
+from rankwise.reducers.arrays import Floats
 from rankwise.reducers.data.columns import spelled
 from rankwise.reducers.data.datafile import DataFile, Source
 from rankwise.reducers.data.dataset import Attribute
 from rankwise.reducers.data.prototypes import Prototypes
 from rankwise.reducers.data.rows import attributes_of, text_rows, typed_rows
-from rankwise.reducers.kernels import Floats
 
 _FORMATS = (".csv", ".tsv", ".dat", ".arff", ".parquet", ".xlsx")
 _OWN = "own"
@@ -61,7 +61,7 @@ def _unpacked(path: Path) -> Path:
 
 
 def _in_own_format(file: DataFile, source: Source, prototypes: Prototypes) -> bytes:
-    lines = io.StringIO(source.text, newline="").readlines()
+    lines = io.StringIO(source.data.decode(source.written_encoding), newline="").readlines()
     newline = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
     starts = np.append(source.starts, len(lines) + 1)
 
@@ -80,7 +80,7 @@ def _in_own_format(file: DataFile, source: Source, prototypes: Prototypes) -> by
             source.separator.join(_token(cell) if cell else "?" for cell in row) for row in rows
         ]
     text = "".join(line + newline for line in [*copied(source.head), *body])
-    return text.encode(source.encoding)
+    return text.encode(source.written_encoding)
 
 
 def _delimited(rows: pd.DataFrame, source: Source) -> list[str]:
