@@ -7,7 +7,6 @@ import textwrap
 import click
 
 from rankwise.cli.terminal import say
-from rankwise.reducers.data.settings import settable
 from rankwise.reducers.registry import REDUCERS, method_name
 
 _NARROWEST = 30
@@ -33,6 +32,8 @@ def command(name: str | None) -> None:
 
 
 def _row(name: str) -> tuple[str, str, str, str]:
+    from rankwise.reducers.data.settings import settable
+
     reducer = REDUCERS[name]
     defaults = (f"{key}={value}".replace(" ", "") for key, value in settable(reducer()).items())
     return name, reducer.family, reducer.kind, " ".join(defaults) or "none"

@@ -1,17 +1,19 @@
 """`rankwise reduce`."""
 
+from __future__ import annotations
+
+import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
 from rankwise._files.errors import counted, names, printable, quoted
 from rankwise.cli.data_options import data_options, method_options, new_file_option
 from rankwise.cli.terminal import say
-from rankwise.reducers.data.dataset import Dataset
-from rankwise.reducers.data.reduction import Reduction, reduce_data
+
+if TYPE_CHECKING:
+    from rankwise.reducers import Dataset, Reduction
 
 
 @click.command("reduce")
@@ -26,6 +28,12 @@ from rankwise.reducers.data.reduction import Reduction, reduce_data
     default=True,
     help="Without --test-data, estimate the accuracy by further runs on four fifths of the rows.",
 )
+@click.option("--jobs", "-j", default=-1, help="Runs at once. By default one on each core.")
+@click.option(
+    "--encoder",
+    type=click.Path(path_type=Path),
+    help="Also write the scaling and coding to this new JSON file, for use in other libraries.",
+)
 @new_file_option("The new file to write. Its ending may ask for another format.")
 def command(output: Path, **options: Any) -> None:
     """Shrink a data file to a few prototypes. DATA is a CSV, KEEL, ARFF or Parquet file."""
@@ -34,21 +42,31 @@ def command(output: Path, **options: Any) -> None:
     size = counted(len(result.prototypes.y), "unchanged row" if selected else "prototype")
     saved = f"{result.reduction:.2%}".replace("100.00", "over 99.99")
     say(printable(f"Wrote {size} to {output}: a reduction of {saved}."))
-    for line in [*_accuracy(result), *_cautions(result, options["prepare"])]:
+    for line in [*_accuracy(result), *_cautions(result), _advice(options["encoder"])]:
         say(line)
 
 
 def _with_progress(**options: Any) -> Reduction:
-    console = Console(stderr=True)
+    from rankwise.reducers import reduce_data
+
+    def log(done: int, total: int) -> None:
+        click.echo(f"Reducing: {done} of {counted(total, 'run')} done", err=True)
+
+    if not sys.stderr.isatty():
+        return reduce_data(progress=log, on_read=describe, **options)
+
+    from rich.console import Console
+    from rich.progress import (
+        BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn,
+    )
+
     columns = SpinnerColumn(), "Reducing", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    bar = Progress(*columns, console=Console(stderr=True), transient=True)
     task = bar.add_task("")
 
     def progress(done: int, total: int) -> None:
         bar.update(task, completed=done, total=total)
         bar.start()
-        if done < total and not console.is_terminal:
-            click.echo(f"Reducing: run {done + 1} of {total}", err=True)
 
     try:
         return reduce_data(progress=progress, on_read=describe, **options)
@@ -86,7 +104,7 @@ def _accuracy(result: Reduction) -> list[str]:
     return lines
 
 
-def _cautions(result: Reduction, prepare: str) -> list[str]:
+def _cautions(result: Reduction) -> list[str]:
     lines = []
     lost = sorted(set(result.dataset.y.tolist()) - set(result.prototypes.y.tolist()))
     if lost:
@@ -97,9 +115,11 @@ def _cautions(result: Reduction, prepare: str) -> list[str]:
             "The method also learns feature weights, which the file cannot hold. The figures above "
             "are without them" + ("." if own is None else f"; with them the accuracy is {own:.2%}.")
         )
-    if prepare != "none":
-        lines.append(
-            f"Distances were measured after --prepare {prepare}. To use the file, scale it by the "
-            "input's ranges, not by its own."
-        )
     return lines
+
+
+def _advice(encoder: Path | None) -> str:
+    start = "These figures hold only if rows are scaled and coded as they were here."
+    if encoder is None:
+        return f"{start} To classify with the file, also pass --encoder FILE.json."
+    return printable(f"{start} rankwise.reducers.read_encoder({str(encoder)!r}) does that.")

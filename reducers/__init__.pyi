@@ -5,6 +5,8 @@ from .auto.estimator import AutoPrototypes as AutoPrototypes
 from .base import Reducer as Reducer
 from .chain import Chain as Chain
 from .data.dataset import Dataset as Dataset
+from .data.encoder import Encoder as Encoder
+from .data.encoder import read_encoder as read_encoder
 from .data.keel import read_keel as read_keel
 from .data.reading import as_dataset as as_dataset
 from .data.reading import read_dataset as read_dataset

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
 from typing import Literal
 
@@ -106,13 +107,22 @@ def column_names(header: list[object]) -> list[str]:
     return given
 
 
+def as_path(path: object, role: str) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"{role} must be a file's path, but its type is {type(path).__name__}.")
+    return Path(path)
+
+
 def dataset_name(path: Path) -> str:
     return _ENDING.sub("", path.name, count=1)
 
 
 @contextmanager
-def citing(path: Path) -> Iterator[None]:
+def citing(source: object) -> Iterator[None]:
+    """Name the file in a refusal, if the source is one."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"In {quoted(path.name)}: {error}") from error
+        if not isinstance(source, str | PathLike):
+            raise
+        raise InputError(f"In {quoted(Path(source).name)}: {error}") from error

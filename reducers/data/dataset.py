@@ -26,7 +26,7 @@ class Dataset:
     """In `X` a nominal value is its position among the attribute's values, and a gap is NaN.
 
     `y` holds positions in `target.values`. `columns` names every column of the source, used or
-    not, and `notes` says what was set aside and why.
+    not, and `notes` says what was set aside and why. `read_dataset` and `as_dataset` make one.
     """
 
     name: str
@@ -36,6 +36,11 @@ class Dataset:
     y: Ints = field(repr=False)
     columns: tuple[str, ...] = field(default=(), repr=False)
     notes: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def attributes(self) -> list[Attribute]:
+        """The features, and then the class."""
+        return [*self.features, self.target]
 
     def fingerprint(self) -> str:
         """Return a hash of the content, whatever the file's name, spacing or compression."""

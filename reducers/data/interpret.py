@@ -1,6 +1,6 @@
 """From a data file's cells to a data set."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,8 +19,9 @@ from rankwise.reducers.data.encode import (
     nominal_attribute,
     numeric_attribute,
 )
+from rankwise.reducers.data.matching import counterparts
 
-ColumnKeys = str | Sequence[ColumnKey] | None
+ColumnKeys = ColumnKey | Sequence[ColumnKey] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,7 +78,9 @@ def _on_its_own(file: DataFile, choices: Choices) -> Dataset:
 def _find(file: DataFile, keys: ColumnKeys) -> list[str]:
     if isinstance(keys, str):
         keys = [keys] if file.named(keys) else [key for key in keys.split(",") if key.strip()]
-    return [] if keys is None else [file.column(key) for key in keys]
+    if keys is None:
+        return []
+    return [file.column(key) for key in (keys if isinstance(keys, Iterable) else [keys])]
 
 
 def _require_one_label_column(labels: Column, columns: list[Column]) -> None:
@@ -125,14 +128,14 @@ def _feature(column: Column, *, nominal: bool) -> Attribute:
 
 def _aligned(file: DataFile, choices: Choices, like: Dataset) -> Dataset:
     """Read a test file in the terms of its training file."""
-    found = _counterparts(file, like, choices.target)
+    found = counterparts(file, like, choices.target)
     columns = list(read_columns(file, found, choices.decimal).values())
     for column in columns:
         if column.name in file.declared:
             encoded(file.declared[column.name], column)
     attributes = [
         extended(attribute, column)
-        for attribute, column in zip([*like.features, like.target], columns, strict=True)
+        for attribute, column in zip(like.attributes, columns, strict=True)
     ]
     test = _assemble(file, attributes, columns, [])
     if not np.isin(test.y, like.y).any():
@@ -141,34 +144,6 @@ def _aligned(file: DataFile, choices: Choices, like: Dataset) -> Dataset:
             f"has {names(like.target.values or ())}. Spell the classes alike."
         )
     return test
-
-
-def _counterparts(file: DataFile, like: Dataset, target: ColumnKey | None) -> list[str]:
-    """Find the training data's features, and then its class, among a test file's columns."""
-    numbered = like.columns == tuple(str(k + 1) for k in range(len(like.columns)))
-    by_position = numbered or not file.has_header
-    positions = dict(zip(like.columns, file.columns, strict=False))
-    find = positions.get if by_position else file.named
-    found = {feature.name: find(feature.name) for feature in like.features}
-    features = [name for name in found.values() if name]
-    if len(set(features)) < len(found):
-        missing = [name for name, match in found.items() if not match] or list(found)
-        raise InputError(
-            f"It lacks the training data's {names(missing)}. Give both the same columns."
-        )
-    rest = [name for name in file.columns if name not in features]
-    same_layout = not by_position or len(file.columns) == len(like.columns)
-    labels = find(like.target.name) if same_layout else None
-    if target is not None:
-        labels = file.column(target)
-    elif labels is None and (rest == file.columns[-1:] or (len(rest) == 1 and not by_position)):
-        labels = rest[0]
-    if labels is None or labels in features:
-        raise InputError(
-            f"Cannot tell which of its {counted(len(file.columns), 'column')} is the training "
-            f"data's class, {quoted(like.target.name)}. Give both files the same columns."
-        )
-    return [*features, labels]
 
 
 def _assemble(

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from rankwise._files.errors import InputError, names, quoted, unknown_name
 from rankwise._files.text import decoded, read_bytes
 from rankwise.reducers.data.columns import stripped
-from rankwise.reducers.data.datafile import DataFile, Source, citing, dataset_name
+from rankwise.reducers.data.datafile import DataFile, Source, as_path, citing, dataset_name
 from rankwise.reducers.data.dataset import Attribute, Dataset
 from rankwise.reducers.data.interpret import Choices, interpret
 from rankwise.reducers.data.keel_rows import Attributes, read_rows, split_values, unquoted
@@ -30,9 +30,21 @@ _LONGEST_PREAMBLE = 2**20
 
 
 def read_keel(path: str | PathLike[str]) -> Dataset:
-    """Read a KEEL file, plain or packed. The class is the @outputs attribute, or else the last."""
-    file = parse_keel(read_bytes(Path(path)), Path(path))
-    with citing(Path(path)):
+    """Read a KEEL file, plain or packed. The class is the @outputs attribute, or else the last.
+
+    Unlike `read_dataset`, it takes the header at its word whatever the file is called.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "tiny.dat")
+    ...     _ = path.write_text("@attribute x real\\n@attribute c {a, b}\\n@data\\n0.5, b\\n2, a")
+    ...     data = read_keel(path)
+    >>> data.X.tolist(), data.y.tolist()
+    ([[0.5], [2.0]], [1, 0])
+    """
+    path = as_path(path, "path")
+    file = parse_keel(read_bytes(path), path)
+    with citing(path):
         return interpret(replace(file, kind="keel"), Choices())
 
 

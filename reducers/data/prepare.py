@@ -75,7 +75,7 @@ class Codes:
     def encode(self, column: Floats) -> Floats:
         filled = np.where(np.isnan(column), self.gap, column)
         if self.points is None:
-            return (filled[:, None] == self.known) * ONE_HOT
+            return (self.known[:, None] == filled).T * ONE_HOT
         places = np.searchsorted(self.known, filled).clip(max=len(self.known) - 1)
         return np.where(self.known[places] == filled, self.points[places], self.unseen)
 
@@ -94,7 +94,8 @@ class Preparation:
     parts: list[Scale | Codes]
 
     def encode(self, X: Floats) -> Floats:
-        return np.column_stack([part.encode(x) for part, x in zip(self.parts, X.T, strict=True)])
+        blocks = [part.encode(x).T for part, x in zip(self.parts, X.T, strict=True)]
+        return np.ascontiguousarray(np.vstack(blocks).T)
 
     def decode(self, coordinates: Floats) -> Floats:
         """Return the nearest rows whose nominal and integer features have legal values."""
@@ -122,8 +123,12 @@ def prepare(dataset: Dataset, training: Rows, how: str, *, snap: bool = True) ->
 
 
 def learn_preparation(dataset: Dataset, training: Rows, how: str) -> Preparation:
-    columns = zip(dataset.features, dataset.X[training].T, strict=True)
-    parts = [PREPARATIONS[how](feature, column[~np.isnan(column)]) for feature, column in columns]
+    # Sorted, a column shows its range and median, and has its gaps at the end.
+    columns = np.compress(training, dataset.X.T, axis=1)
+    columns.sort()
+    filled = columns.shape[1] - np.isnan(columns).sum(axis=1)
+    seen = zip(dataset.features, columns, filled, strict=True)
+    parts = [PREPARATIONS[how](feature, column[:count]) for feature, column, count in seen]
     widths = [part.width for part in parts]
     if max(widths) > 1 and len(dataset.y) * sum(widths) > MOST_COORDINATES:
         raise InputError(
@@ -138,7 +143,7 @@ def learn_preparation(dataset: Dataset, training: Rows, how: str) -> Preparation
 def _standard(feature: Attribute, seen: Floats) -> Scale | Codes:
     if feature.values is None:
         low, high = _observed_range(seen)
-        return replace(_unscaled(feature, seen), low=low, span=high - low)
+        return _numeric(feature, seen, low=low, span=high - low)
     known = _known(feature, seen)
     points = np.arange(float(len(known))) if len(known) <= 2 else None
     return Codes(known=known, gap=_commonest(seen), points=points, unseen=0.5)
@@ -155,7 +160,7 @@ def _keel(feature: Attribute, seen: Floats) -> Scale | Codes:
 
 def _unchanged(feature: Attribute, seen: Floats) -> Scale | Codes:
     if feature.values is None:
-        return _unscaled(feature, seen)
+        return _numeric(feature, seen, low=0.0, span=1.0)
     known = _known(feature, seen)
     try:
         points = np.array(feature.values, dtype=np.float64)
@@ -167,6 +172,7 @@ def _unchanged(feature: Attribute, seen: Floats) -> Scale | Codes:
     return Codes(known=known, gap=_commonest(seen), points=np.arange(float(len(known))), unseen=-1)
 
 
+# Each takes a feature, and its values in the training rows: sorted, and without gaps.
 PREPARATIONS: dict[str, Callable[[Attribute, Floats], Scale | Codes]] = {
     "standard": _standard,
     "keel": _keel,
@@ -174,11 +180,12 @@ PREPARATIONS: dict[str, Callable[[Attribute, Floats], Scale | Codes]] = {
 }
 
 
-def _unscaled(feature: Attribute, seen: Floats) -> Scale:
+def _numeric(feature: Attribute, seen: Floats, *, low: float, span: float) -> Scale:
     if not seen.size:
         return Scale(gap=0.0, span=0.0)
     whole_range = _observed_range(seen) if feature.integer else None
-    return Scale(gap=float(np.median(seen)), whole_range=whole_range)
+    median = float(seen[(len(seen) - 1) // 2] + seen[len(seen) // 2]) / 2
+    return Scale(gap=median, low=low, span=span, whole_range=whole_range)
 
 
 def _known(feature: Attribute, seen: Floats) -> Ints:
@@ -193,4 +200,4 @@ def _commonest(seen: Floats) -> int:
 
 
 def _observed_range(seen: Floats) -> tuple[float, float]:
-    return (seen.min(), seen.max()) if seen.size else (0.0, 0.0)
+    return (seen[0], seen[-1]) if seen.size else (0.0, 0.0)

@@ -1,5 +1,6 @@
 """Data sets from files and from DataFrames."""
 
+from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rankwise._files.errors import InputError, counted, quoted, require_choice
+from rankwise._files.errors import InputError, counted, names, quoted, require_choice, unknown_name
 from rankwise._files.numbers import DecimalMark
 from rankwise._files.tables import choose_table, tables_of
 from rankwise._files.text import read_bytes
@@ -16,18 +17,21 @@ from rankwise.reducers.base import count_parameter
 from rankwise.reducers.data.datafile import (
     ColumnKey,
     DataFile,
+    as_path,
     citing,
     column_names,
     dataset_name,
 )
 from rankwise.reducers.data.dataset import Dataset
+from rankwise.reducers.data.frames import from_array, from_dataset, from_frame
 from rankwise.reducers.data.interpret import Choices, ColumnKeys, interpret
 from rankwise.reducers.data.keel import has_keel_header, parse_keel
 from rankwise.reducers.data.layout import from_table
 from rankwise.reducers.data.picture import decode_picture, is_picture, pixel_table
 from rankwise.reducers.data.sailboat import SAILBOAT, draw_sailboat
 
-Data: TypeAlias = str | PathLike[str] | pd.DataFrame
+Data: TypeAlias = str | PathLike[str] | pd.DataFrame | Dataset
+_CHOICES = [choice.name for choice in fields(Choices)]
 
 
 def read_dataset(
@@ -57,6 +61,14 @@ def read_dataset(
     header, decimal, sheet : settle what a file leaves in doubt.
     like : the training data, if this is its test file. The result has the same features and
         codes, and `like.followed_by(result)` joins the two.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "pets.csv")
+    ...     _ = path.write_text("kg;coat;label\\n4,5;red;cat\\n;grey;dog\\n")
+    ...     data = read_dataset(path)
+    >>> data.X.tolist(), data.features[1].values, data.y.tolist()
+    ([[4.5, 1.0], [nan, 0.0]], ('grey', 'red'), [0, 1])
     """
     choices = {"target": target, "features": features, "ignore": ignore, "nominal": nominal}
     return load(path, header=header, decimal=decimal, sheet=sheet, like=like, **choices)[1]
@@ -76,10 +88,15 @@ def as_dataset(
     """Make a data set from a DataFrame that holds the class, or from features and labels `y`.
 
     The options are those of `read_dataset`. Every column of a plain array is a feature.
+
+    >>> data = as_dataset([[1.5, "red"], [None, "blue"]], ["yes", "no"])
+    >>> data.X.tolist(), data.y.tolist(), data.target.values
+    ([[1.5, 1.0], [nan, 0.0]], [1, 0], ('no', 'yes'))
     """
-    frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(np.asarray(data))
-    if not isinstance(data, pd.DataFrame):
-        frame = frame.infer_objects().rename(columns=lambda k: f"x{k + 1}")
+    if isinstance(data, pd.DataFrame):
+        frame = data
+    else:
+        frame = from_array(data)
         features = list(frame.columns) if features is None and y is not None else features
     if y is not None:
         labels = y if isinstance(y, pd.Series) else pd.Series(np.ravel(y))
@@ -89,15 +106,20 @@ def as_dataset(
         while target in map(str, frame.columns):
             target += "_"
         frame = frame.assign(**{target: labels.array})
-    choices = Choices(target=target, features=features, ignore=ignore, nominal=nominal)
-    return interpret(_from_frame(frame, name), choices, like)
+    choices = {"target": target, "features": features, "ignore": ignore, "nominal": nominal}
+    return replace(load(frame, like=like, **choices)[1], name=name)
 
 
 def sample_picture(
     picture: str | PathLike[str] = SAILBOAT, rows: int = 1000, *, seed: int = 0
 ) -> pd.DataFrame:
-    """Draw distinct pixels at random from a drawing, as the columns x, y and colour."""
-    pixels = _open(Path(picture), None, None).cells
+    """Draw distinct pixels at random from a drawing, as the columns x, y and colour.
+
+    >>> sample = sample_picture("picture:sailboat", rows=200)
+    >>> sample.shape, sorted(set(sample["colour"]))
+    ((200, 3), ['#0072b2', '#d55e00', '#ffffff'])
+    """
+    pixels = open_data(as_path(picture, "picture")).cells
     if list(pixels) != ["x", "y", "colour"]:
         raise InputError(f"{quoted(picture)} is not a PNG, JPEG, GIF, BMP, TIFF or WebP picture.")
     if count_parameter("rows", rows, least=1) > len(pixels):
@@ -115,31 +137,44 @@ def load(
     **choices: Any,
 ) -> tuple[DataFile, Dataset]:
     """Return a data set, and the cells that it came from."""
+    for option in choices.keys() - _CHOICES:
+        raise unknown_name("option", option, [*_CHOICES, "header", "sheet"])
     require_choice("decimal", choices.get("decimal"), ("point", "comma"))
+    if not isinstance(like, Dataset | None):
+        raise InputError("like must be a data set, such as read_dataset returns.")
+    file = open_data(data, header, sheet)
+    if isinstance(data, Dataset) and like is None:
+        if given := [option for option, value in choices.items() if value is not None]:
+            raise InputError(
+                f"A data set's columns are settled. Give {names(given)} to as_dataset or "
+                "read_dataset instead."
+            )
+        return file, data
+    with citing(data):
+        return file, interpret(file, Choices(**choices), like)
+
+
+def open_data(data: Data, header: bool | None = None, sheet: str | None = None) -> DataFile:
+    if isinstance(data, Dataset):
+        return from_dataset(data)
     if isinstance(data, pd.DataFrame):
-        file = _from_frame(data, "data")
-        return file, interpret(file, Choices(**choices), like)
-    file = _open(Path(data), header, sheet)
-    with citing(Path(data)):
-        return file, interpret(file, Choices(**choices), like)
-
-
-def _open(path: Path, header: bool | None, sheet: str | None) -> DataFile:
+        return from_frame(data, "data")
+    if not isinstance(data, str | PathLike):
+        raise InputError(
+            "The data must be a file's path, a DataFrame or a data set, but its type is "
+            f"{type(data).__name__}. Make a data set of arrays with as_dataset(X, y)."
+        )
+    path = Path(data)
     if str(path) == SAILBOAT:
-        return _from_frame(pixel_table(draw_sailboat()), "sailboat")
-    data = read_bytes(path)
-    if is_picture(data):
+        return from_frame(pixel_table(draw_sailboat()), "sailboat")
+    content = read_bytes(path)
+    if is_picture(content):
         with citing(path):
-            return _from_frame(pixel_table(decode_picture(data)), dataset_name(path))
-    if has_keel_header(data):
-        return parse_keel(data, path)
-    table = choose_table(tables_of(data, path), sheet, path)
+            return from_frame(pixel_table(decode_picture(content)), dataset_name(path))
+    if has_keel_header(content):
+        return parse_keel(content, path)
+    table = choose_table(tables_of(content, path), sheet, path)
     with citing(path):
         if table.typed:
-            return _from_frame(table.cells, dataset_name(path))
-        return from_table(table, data, path, header)
-
-
-def _from_frame(frame: pd.DataFrame, name: str) -> DataFile:
-    cells = frame.set_axis(column_names(list(frame.columns)), axis=1)
-    return DataFile(name=name, kind="typed", cells=cells.set_axis(range(1, len(frame) + 1)))
+            return from_frame(table.cells, dataset_name(path))
+        return from_table(table, content, path, header)

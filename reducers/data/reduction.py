@@ -1,19 +1,25 @@
 """Shrinking one data file, and measuring what that costs in accuracy."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, cpu_count, delayed
+from numpy.typing import ArrayLike, NDArray
+from threadpoolctl import threadpool_limits
 
-from rankwise._files.errors import require_choice
+from rankwise._files.errors import InputError, require_choice
 from rankwise._files.new_file import require_new, write_new
 from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.base import Reducer, count_parameter
-from rankwise.reducers.data.datafile import DataFile
+from rankwise.reducers.data.datafile import DataFile, as_path
+from rankwise.reducers.data.encoder import Encoder, encoder_of
 from rankwise.reducers.data.dataset import Dataset
 from rankwise.reducers.data.folds import stratified_folds
 from rankwise.reducers.data.prepare import PREPARATIONS, Rows
@@ -39,6 +45,8 @@ class Reduction:
     Attributes
     ----------
     rows : the prototypes, in the input's columns, units and categories.
+    encoder : turns `rows`, and new rows like them, into the coordinates that 1-NN must use.
+    reduction : the share of the rows that was saved.
     accuracy, baseline_accuracy : of the prototypes and of all rows, on `scored_rows` rows that
         neither has seen. Without a test file they come from `held_out_folds` further runs, each
         without a fifth of the rows. None if nothing was held out.
@@ -72,9 +80,23 @@ class Reduction:
     def feature_weights(self) -> Floats | None:
         return getattr(self.prototypes.model, "feature_weights_", None)
 
+    @property
+    def encoder(self) -> Encoder:
+        return encoder_of(self.dataset, self.prototypes.preparation)
+
+    def predict(self, rows: Data | ArrayLike) -> NDArray[Any]:
+        """Give each new row the class of its nearest prototype, as `self.rows` spells it.
+
+        `rows` is anything that `Encoder.transform` takes.
+        """
+        known = self.prototypes.preparation.encode(self.prototypes.X)
+        codes = OneNN().fit(known, self.prototypes.y).predict(self.encoder.transform(rows))
+        present, first = np.unique(self.prototypes.y, return_index=True)
+        return self.rows[self.dataset.target.name].to_numpy()[first[np.searchsorted(present, codes)]]
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write a new file, in the input's format unless the name's ending asks for another."""
-        write_new(Path(path), written(self.file, self.prototypes, Path(path)))
+        write_new(as_path(path, "path"), written(self.file, self.prototypes, Path(path)))
 
 
 def reduce_data(
@@ -87,11 +109,13 @@ def reduce_data(
     test_data: Data | None = None,
     holdout: bool = True,
     output: str | PathLike[str] | None = None,
+    encoder: str | PathLike[str] | None = None,
+    jobs: int = -1,
     progress: Progress = lambda done, total: None,
     on_read: Callable[[Dataset], object] = lambda dataset: None,
     **reading: Any,
 ) -> Reduction:
-    """Replace a file's or a DataFrame's rows by a few prototypes, as `rankwise reduce` does.
+    """Replace the rows of a file, a DataFrame or a data set by a few prototypes.
 
     Parameters
     ----------
@@ -99,16 +123,24 @@ def reduce_data(
     prepare : "standard", "keel" or "none".
     test_data : score the prototypes on this, instead of holding rows out.
     holdout : False saves the further runs that estimate the accuracy.
-    output : a new file to write.
+    output, encoder : new files to write the prototypes and their `Encoder` to.
+    jobs : how many runs go at once; by default one for each core. The result is the same.
     progress : called with the numbers of finished and of all runs.
     on_read : called with the data set before the first run.
     reading : `target`, `features` and the other options of `read_dataset`.
+
+    >>> table = pd.DataFrame({"kg": [3, 4, 5, 20, 25], "label": ["cat"] * 3 + ["dog"] * 2})
+    >>> result = reduce_data(table, "hart")
+    >>> result.rows.to_numpy().tolist(), result.reduction, result.training_accuracy
+    ([[3, 'cat'], [20, 'dog']], 0.6, 1.0)
+    >>> result.predict(pd.DataFrame({"kg": [6, 30]})).tolist()
+    ['cat', 'dog']
     """
     require_choice("prepare", str(prepare), PREPARATIONS)
     seed = count_parameter("seed", seed)
+    jobs = cpu_count() if jobs == -1 else count_parameter("jobs", jobs, least=1)
     reducer = make_reducer(method, parameters or {})
-    if output is not None:
-        require_new(Path(output))
+    _require_new_files(output=output, encoder=encoder)
     file, dataset = load(data, **reading)
     if output is not None:
         output_format(file, Path(output))
@@ -118,19 +150,14 @@ def reduce_data(
         test = load(test_data, like=dataset, **spelling)[1]
     on_read(dataset)
     splits = _splits(dataset, seed) if holdout and test is None else []
+    fit = partial(fit_prototypes, dataset, reducer, prepare=prepare, seed=seed)
 
-    def fit(reducer: Reducer, training: Rows | None = None) -> Prototypes:
-        return fit_prototypes(dataset, reducer, prepare=prepare, seed=seed, training=training)
+    def held_out(training: Rows, scored: Ints) -> pd.DataFrame:
+        return _hits(fit(training=training), training, dataset.X[scored], dataset.y[scored])
 
-    progress(0, len(splits) + 1)
-    final = fit(reducer)
-    hits = [] if test is None else [_hits(final, fit(OneNN()), test.X, test.y)]
-    for done, (training, scored) in enumerate(splits, start=1):
-        progress(done, len(splits) + 1)
-        reduced, baseline = fit(reducer, training), fit(OneNN(), training)
-        hits.append(_hits(reduced, baseline, dataset.X[scored], dataset.y[scored]))
-    progress(len(splits) + 1, len(splits) + 1)
-
+    final, *hits = _side_by_side([fit, *(partial(held_out, *s) for s in splits)], jobs, progress)
+    if test is not None:
+        hits = [_hits(final, np.ones(len(dataset.y), dtype=bool), test.X, test.y)]
     scores: dict[str, Any] = {}
     if hits:
         table = pd.concat(hits)
@@ -140,7 +167,30 @@ def reduce_data(
     result = Reduction(file=file, prototypes=final, held_out_folds=len(splits), **scores)
     if output is not None:
         result.save(output)
+    if encoder is not None:
+        result.encoder.save(encoder)
     return result
+
+
+def _require_new_files(**given: object) -> None:
+    paths = [as_path(path, role) for role, path in given.items() if path is not None]
+    for path in paths:
+        require_new(path)
+    if len({str(path.resolve()).casefold() for path in paths}) < len(paths):
+        raise InputError("The prototypes and the encoder need a file each. Choose two names.")
+
+
+def _side_by_side(runs: list[Callable[[], Any]], jobs: int, progress: Progress) -> list[Any]:
+    """Kernels release the interpreter's lock, so threads can share the cores."""
+    results = {}
+    progress(0, len(runs))
+    threads = Parallel(min(jobs, len(runs)), backend="threading", return_as="generator_unordered")
+    # Methods set and restore this limit, which is the whole process's. One must not lift another's.
+    with threadpool_limits(1, user_api="blas") if len(runs) > 1 else nullcontext():
+        for k, result in threads(delayed(lambda k: (k, runs[k]()))(k) for k in range(len(runs))):
+            results[k] = result
+            progress(len(results), len(runs))
+    return [results[k] for k in range(len(runs))]
 
 
 def _splits(dataset: Dataset, seed: int) -> list[tuple[Rows, Ints]]:
@@ -156,7 +206,9 @@ def _splits(dataset: Dataset, seed: int) -> list[tuple[Rows, Ints]]:
     ]
 
 
-def _hits(prototypes: Prototypes, baseline: Prototypes, X: Floats, y: Ints) -> pd.DataFrame:
+def _hits(prototypes: Prototypes, training: Rows, X: Floats, y: Ints) -> pd.DataFrame:
+    dataset = prototypes.dataset
+    baseline = replace(prototypes, X=dataset.X[training], y=dataset.y[training])
     guesses = {"accuracy": prototypes.classify(X), "baseline_accuracy": baseline.classify(X)}
     if hasattr(prototypes.model, "feature_weights_"):
         guesses["weighted_accuracy"] = prototypes.model.predict(prototypes.preparation.encode(X))

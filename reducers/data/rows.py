@@ -8,6 +8,7 @@ from rankwise.reducers.arrays import Floats
 from rankwise.reducers.data.columns import spelled
 from rankwise.reducers.data.datafile import DataFile
 from rankwise.reducers.data.dataset import Attribute, Dataset
+from rankwise.reducers.data.frames import as_series, labels_of, natural
 from rankwise.reducers.data.prototypes import Prototypes
 
 
@@ -25,7 +26,7 @@ def typed_rows(file: DataFile, prototypes: Prototypes) -> pd.DataFrame:
             rows[name] = pd.Series([None] * len(prototypes.y), dtype=object)
         else:
             cells = file.cells[name].iloc[prototypes.kept]
-            rows[name] = _natural(pd.Series([unguarded(c.strip()) or None for c in cells]))
+            rows[name] = natural(pd.Series([unguarded(c.strip()) or None for c in cells]))
     return pd.DataFrame({name: rows[name].array for name in file.columns})
 
 
@@ -38,44 +39,25 @@ def text_rows(file: DataFile, prototypes: Prototypes) -> pd.DataFrame:
         if attribute.values is not None:
             rows[attribute.name] = _categories(file, attribute, values, original).str.strip().array
             continue
-        unit = (
-            "%"
-            if file.cells[attribute.name]
-            .iloc[np.nan_to_num(abs(original)).argmax()]
-            .strip()
-            .endswith("%")
-            else ""
-        )
+        largest = file.cells[attribute.name].iloc[np.nan_to_num(abs(original)).argmax()]
+        unit = "%" if largest.strip().endswith("%") else ""
         texts = ["" if np.isnan(value) else spelled(value) + unit for value in values]
         rows[attribute.name] = [text.replace(".", ",") for text in texts] if comma else texts
     return rows
-
-
-def attributes_of(dataset: Dataset) -> list[Attribute]:
-    return [*dataset.features, dataset.target]
 
 
 def _columns(prototypes: Prototypes) -> list[tuple[Attribute, Floats, Floats]]:
     """Give each attribute with its values among the prototypes, and in the whole data set."""
     dataset = prototypes.dataset
     new, old = ([*part.X.T, part.y.astype(np.float64)] for part in (prototypes, dataset))
-    return list(zip(attributes_of(dataset), new, old, strict=True))
+    return list(zip(dataset.attributes, new, old, strict=True))
 
 
 def _typed(file: DataFile, attribute: Attribute, values: Floats, original: Floats) -> pd.Series:
     dtype = file.cells[attribute.name].dtype
-    if attribute.values is not None:
-        if file.kind == "typed":
-            return _categories(file, attribute, values, original)
-        return _natural(_labels(attribute, values))
-    if dtype.kind in "iuf":
-        return pd.Series(values).astype(dtype)
-    whole = attribute.integer and not (np.nan_to_num(values) % 1).any()
-    return pd.Series(values).astype("Int64" if whole and not (abs(values) > 2**53).any() else float)
-
-
-def _labels(attribute: Attribute, positions: Floats) -> pd.Series:
-    return pd.Series(positions).map(dict(enumerate(attribute.values or ()))).astype(object)
+    if attribute.values is not None and file.kind == "typed":
+        return _categories(file, attribute, values, original)
+    return pd.Series(values).astype(dtype) if dtype.kind in "iuf" else as_series(attribute, values)
 
 
 def _categories(
@@ -83,15 +65,9 @@ def _categories(
 ) -> pd.Series:
     """Copy each category from the first row that has it, unless a header spells it."""
     if attribute.name in file.declared:
-        return _labels(attribute, values).fillna("")
+        return labels_of(attribute, values).fillna("")
     positions, first_rows = np.unique(original, return_index=True)
     return file.cells[attribute.name].iloc[first_rows[np.searchsorted(positions, values)]]
-
-
-def _natural(texts: pd.Series) -> pd.Series:
-    """Turn text into numbers where that loses nothing, as it would in 007."""
-    numbers = pd.to_numeric(texts, errors="coerce")
-    return numbers if numbers.astype(str).tolist() == texts.tolist() else texts.astype(object)
 
 
 def _has_decimal_comma(file: DataFile, attribute: Attribute, original: Floats) -> bool:

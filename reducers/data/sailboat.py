@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from rankwise.reducers.data.picture import Pixels
+from numpy.typing import NDArray
 
 SAILBOAT = "picture:sailboat"
 
 
-def draw_sailboat() -> Pixels:
+def draw_sailboat() -> NDArray[np.uint8]:
     """Draw 640 by 400 pixels in three colours, with straight, curved and narrow shapes."""
     y, x = np.mgrid[400:0:-1, 1:641]
     # Whole numbers give the same pixels on every machine.

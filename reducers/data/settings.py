@@ -29,6 +29,12 @@ def settable(reducer: Reducer) -> dict[str, Any]:
 
 
 def make_reducer(method: str | Reducer, parameters: Mapping[str, Any]) -> Reducer:
+    if isinstance(method, type) or not (isinstance(method, str) or hasattr(method, "get_params")):
+        raise InputError(
+            f"method must be a name such as 'ipade', or a reducer such as IPADE(), not {method!r}."
+        )
+    if not isinstance(parameters, Mapping):
+        raise InputError(f"parameters must be a dictionary, not {parameters!r}.")
     reducer = REDUCERS[method_name(method)]() if isinstance(method, str) else clone(method)
     known = settable(reducer)
     for given, value in parameters.items():

@@ -17,7 +17,7 @@ from rankwise.reducers.data.columns import spelled
 from rankwise.reducers.data.datafile import DataFile, Source
 from rankwise.reducers.data.dataset import Attribute
 from rankwise.reducers.data.prototypes import Prototypes
-from rankwise.reducers.data.rows import attributes_of, text_rows, typed_rows
+from rankwise.reducers.data.rows import text_rows, typed_rows
 
 _FORMATS = (".csv", ".tsv", ".dat", ".arff", ".parquet", ".xlsx")
 _OWN = "own"
@@ -99,7 +99,7 @@ def _delimited(rows: pd.DataFrame, source: Source) -> list[str]:
 def _with_declarations(prototypes: Prototypes, *, arff: bool) -> str:
     """Write KEEL or ARFF for data that came in another format."""
     dataset = prototypes.dataset
-    attributes = attributes_of(dataset)
+    attributes = dataset.attributes
     *inputs, output = (_token(attribute.name) for attribute in attributes)
     declarations = zip(attributes, [*dataset.X.T, dataset.y.astype(np.float64)], strict=True)
     return "".join(
