@@ -57,7 +57,11 @@ def _with_progress(**options: Any) -> Reduction:
 
     from rich.console import Console
     from rich.progress import (
-        BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn,
+        BarColumn,
+        MofNCompleteColumn,
+        Progress,
+        SpinnerColumn,
+        TimeElapsedColumn,
     )
 
     columns = SpinnerColumn(), "Reducing", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()

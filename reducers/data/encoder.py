@@ -2,7 +2,6 @@
 
 import json
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -37,7 +36,7 @@ class Encoder(TransformerMixin, BaseEstimator):
     already learnt all it needs from the full data, so fitting it to the prototypes changes nothing.
 
     >>> from rankwise.reducers import reduce_data
-    >>> table = pd.DataFrame({"age": [20, 30, 60], "pet": ["cat", "dog", "dog"], "label": [0, 0, 1]})
+    >>> table = pd.DataFrame({"age": [20, 30, 60], "pet": ["cat", "dog", "dog"], "y": [0, 0, 1]})
     >>> encoder = reduce_data(table, "1nn").encoder
     >>> encoder.transform(pd.DataFrame({"pet": ["cat", None], "age": [None, 40]})).tolist()
     [[0.25, 0.0], [0.5, 1.0]]
@@ -132,7 +131,9 @@ def read_encoder(path: str | PathLike[str]) -> Encoder:
         raise InputError(
             f"{quoted(path.name)} is not a file that `rankwise reduce --encoder` wrote."
         ) from error
-    raise InputError(f"{quoted(path.name)} is from a later version of rankwise. Upgrade to read it.")
+    raise InputError(
+        f"{quoted(path.name)} is from a later version of rankwise. Upgrade to read it."
+    )
 
 
 def encoder_of(dataset: Dataset, preparation: Preparation) -> Encoder:

@@ -19,7 +19,6 @@ from rankwise.reducers.data.datafile import (
     DataFile,
     as_path,
     citing,
-    column_names,
     dataset_name,
 )
 from rankwise.reducers.data.dataset import Dataset

@@ -19,8 +19,8 @@ from rankwise._files.new_file import require_new, write_new
 from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.base import Reducer, count_parameter
 from rankwise.reducers.data.datafile import DataFile, as_path
-from rankwise.reducers.data.encoder import Encoder, encoder_of
 from rankwise.reducers.data.dataset import Dataset
+from rankwise.reducers.data.encoder import Encoder, encoder_of
 from rankwise.reducers.data.folds import stratified_folds
 from rankwise.reducers.data.prepare import PREPARATIONS, Rows
 from rankwise.reducers.data.prototypes import Prototypes, fit_prototypes
@@ -92,7 +92,9 @@ class Reduction:
         known = self.prototypes.preparation.encode(self.prototypes.X)
         codes = OneNN().fit(known, self.prototypes.y).predict(self.encoder.transform(rows))
         present, first = np.unique(self.prototypes.y, return_index=True)
-        return self.rows[self.dataset.target.name].to_numpy()[first[np.searchsorted(present, codes)]]
+        return self.rows[self.dataset.target.name].to_numpy()[
+            first[np.searchsorted(present, codes)]
+        ]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a new file, in the input's format unless the name's ending asks for another."""

@@ -7,7 +7,7 @@ from rankwise._files.grid import unguarded
 from rankwise.reducers.arrays import Floats
 from rankwise.reducers.data.columns import spelled
 from rankwise.reducers.data.datafile import DataFile
-from rankwise.reducers.data.dataset import Attribute, Dataset
+from rankwise.reducers.data.dataset import Attribute
 from rankwise.reducers.data.frames import as_series, labels_of, natural
 from rankwise.reducers.data.prototypes import Prototypes
 

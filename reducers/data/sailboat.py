@@ -1,7 +1,6 @@
 """The picture that ships with rankwise."""
 
 import numpy as np
-
 from numpy.typing import NDArray
 
 SAILBOAT = "picture:sailboat"

@@ -136,7 +136,9 @@ def test_a_data_set_is_reduced_as_its_table_is(method):
     result = reduce_data(as_dataset(train), method, test_data=as_dataset(test))
     assert result.accuracy == expected.accuracy
     assert np.mean(expected.predict(test) == test["label"]) == expected.accuracy
-    assert_array_equal(result.encoder.transform(result.rows), result.encoder.transform(expected.rows))
+    assert_array_equal(
+        result.encoder.transform(result.rows), result.encoder.transform(expected.rows)
+    )
 
 
 def test_arrays_are_reduced_and_keep_their_labels():
