@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rankwise._files.errors import InputError, quoted
-from rankwise._files.numbers import DecimalMark, is_number, parse_numbers, plain_numbers
+from rankwise._files.numbers import DecimalMark, as_list, is_number, parse_numbers, plain_numbers
+from rankwise.reducers.arrays import Floats
 from rankwise.reducers.data.columns import Column, NumberColumn, only_gaps, stripped
 from rankwise.reducers.data.datafile import DataFile
 
@@ -39,13 +41,10 @@ def read_columns(
 
 def _first_mark(file: DataFile, names: list[str]) -> DecimalMark:
     """Take the comma if the first rows prove it. The other rows must then bear it out."""
-    texts = (file.by_name[name] for name in names if file.by_name[name].dtype.kind not in "iuf")
-    commas = [
-        cell
-        for cells in texts
-        for cell in cells.array[:_GLANCE].tolist()
-        if isinstance(cell, str) and "," in cell and is_number(cell)
-    ]
+    if file.kind == "typed":
+        return "point"
+    first = (cell for name in names for cell in as_list(file.by_name[name].array[:_GLANCE]))
+    commas = list(islice((cell for cell in first if "," in cell and is_number(cell)), _GLANCE**2))
     proved = commas and plain_numbers(np.array(commas, dtype=object), None) is not None
     return "comma" if proved else "point"
 
@@ -53,7 +52,7 @@ def _first_mark(file: DataFile, names: list[str]) -> DecimalMark:
 def _column(file: DataFile, name: str, mark: DecimalMark) -> Column:
     cells = file.by_name[name]
     if cells.dtype.kind in "iuf":
-        return NumberColumn(file, name, cells.to_numpy(np.float64, na_value=np.nan))
+        return NumberColumn(file, name, _typed_numbers(cells))
     values = None if file.kind == "typed" else plain_numbers(cells.array, mark)
     if values is not None:
         others = np.flatnonzero(~np.isfinite(values))
@@ -65,6 +64,16 @@ def _column(file: DataFile, name: str, mark: DecimalMark) -> Column:
     column = Column(file, name)
     column.gaps  # noqa: B018 (found here, where a thread may do it)
     return column
+
+
+def _typed_numbers(cells: pd.Series) -> Floats:
+    values = cells.to_numpy(np.float64, na_value=np.nan)
+    zeros = values == 0
+    signs = np.signbit(values[zeros])
+    # 0.0 and -0.0 are one value. The fingerprints that studies store have the first spelling.
+    if signs.any() and not isinstance(cells.dtype, pd.ArrowDtype):
+        return np.where(zeros, values[zeros.argmax()], values)
+    return values
 
 
 def _with_unread_numbers(columns: list[Column]) -> list[Column]:

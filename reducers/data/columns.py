@@ -207,7 +207,8 @@ def _among(texts: pa.Array, words: frozenset[str]) -> Bools:
 
 
 def _count_distinct(numbers: Floats) -> int:
-    return int(np.count_nonzero(~np.isnan(pd.unique(numbers))))
+    ordered = np.sort(numbers[~np.isnan(numbers)])
+    return len(ordered) - int(np.count_nonzero(ordered[1:] == ordered[:-1]))
 
 
 def _tidied(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -99,7 +100,7 @@ class DataFile:
 def column_names(header: list[object]) -> list[str]:
     """Name a nameless column by its number, and refuse a name that is used twice."""
     given = [" ".join(str(cell).split()) or str(number) for number, cell in enumerate(header, 1)]
-    for name in pd.Index(given)[pd.Index(given).duplicated()][:1]:
+    for name in [name for name, count in Counter(given).items() if count > 1][:1]:
         raise InputError(
             f"Two columns are called {quoted(name)}. Rename one, or pass --no-header if the first "
             "row is data."

@@ -27,7 +27,7 @@ def from_array(array: object) -> pd.DataFrame:
 
 
 def from_dataset(dataset: Dataset) -> DataFile:
-    pairs = zip(dataset.attributes, [*dataset.X.T, dataset.y], strict=True)
+    pairs = zip(dataset.attributes, [*dataset.X.T, dataset.y.astype(float)], strict=True)
     columns = {attribute.name: as_series(attribute, values) for attribute, values in pairs}
     order = [name for name in dataset.columns or columns if name in columns]
     return from_frame(pd.DataFrame(columns)[order], dataset.name)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from rankwise._files.errors import InputError, quoted
 from rankwise._files.grid import require_extent
 from rankwise.reducers.arrays import Ints
-from rankwise.reducers.data.columns import matching, stripped
+from rankwise.reducers.data.columns import matching
 from rankwise.reducers.data.dataset import Attribute
 
 _QUOTED = r"""'(?:[^'\\]|\\.|'')*+'|"(?:[^"\\]|\\.|"")*+" """.strip()
@@ -39,7 +39,7 @@ def read_rows(lines: pa.Array, numbers: Ints, attributes: Attributes) -> pd.Data
         rows = [pa.array(_row(line, number, attributes), cells.type) for line, number in pairs]
         starts[others] = len(cells) + len(attributes) * np.arange(len(others))
         cells = pa.concat_arrays([cells, *rows])
-    cells = stripped(cells).cast(pa.string())
+    cells = pc.utf8_trim_whitespace(cells).cast(pa.string())
     columns = (
         pd.arrays.ArrowExtensionArray(cells.take(starts + k)) for k in range(len(attributes))
     )

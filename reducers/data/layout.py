@@ -9,13 +9,13 @@ import pyarrow.compute as pc
 
 from rankwise._files.errors import InputError, names, quoted
 from rankwise._files.grid import Table
-from rankwise._files.numbers import is_gap, is_number
+from rankwise._files.numbers import as_list, is_gap, is_number
 from rankwise.reducers.arrays import Bools
 from rankwise.reducers.data.columns import stripped
 from rankwise.reducers.data.datafile import DataFile, Source, column_names, dataset_name
 from rankwise.reducers.data.vocabulary import names_a_class
 
-_SAMPLE_ROWS, _GLANCE = 2000, 50
+_SAMPLE_ROWS, _FIRST_ROWS, _GLANCE = 2000, 50, 20
 _STRAY_SHARE = 0.1
 
 
@@ -68,7 +68,7 @@ def _without_blanks(grid: pd.DataFrame) -> pd.DataFrame:
     empty = [
         key
         for key, cells in grid.items()
-        if not any(map(str.strip, cells.array[:_GLANCE])) and _blank(cells).all()
+        if not any(map(str.strip, as_list(cells.array[:_FIRST_ROWS]))) and _blank(cells).all()
     ]
     grid = grid.drop(columns=empty) if empty else grid
     rows = np.arange(len(grid))
@@ -81,7 +81,8 @@ def _without_blanks(grid: pd.DataFrame) -> pd.DataFrame:
 
 def _count_titles(grid: pd.DataFrame) -> int:
     """Count the first rows that are text, and shorter than the rows below."""
-    rows = [[cell.strip() for cell in row] for row in grid.head(_GLANCE).to_numpy()]
+    columns = (map(str.strip, as_list(cells.array[:_FIRST_ROWS])) for _, cells in grid.items())
+    rows = list(zip(*columns, strict=True))
     widths = [next(i for i in range(len(row), 0, -1) if row[i - 1]) for row in rows]
     usual = sorted(widths)[len(widths) * 3 // 4]
     wordy = [not any(map(is_number, row)) for row in rows]
@@ -112,10 +113,10 @@ def _is_header(first: list[str], below: pd.DataFrame) -> bool:
     above_numbers, strangers, members, numbers = 0, [], 0, 0
     for cell, (_, column) in zip(first, below.items(), strict=True):
         sample = _sample(column, _SAMPLE_ROWS if numbered else _GLANCE)
-        if not numbered and not (sample and all(map(is_number, sample))):
+        numeric = bool(sample) and all(map(is_number, sample))
+        if not numeric:
             sample = _sample(column, _SAMPLE_ROWS)
-        filled = sample.total()
-        numeric = sum(count for text, count in sample.items() if is_number(text)) > filled / 2
+            numeric = sum(n for text, n in sample.items() if is_number(text)) > sample.total() / 2
         if numbered and not (numeric and all(map(str.isdecimal, sample))):
             return True
         if is_gap(cell):
@@ -125,7 +126,7 @@ def _is_header(first: list[str], below: pd.DataFrame) -> bool:
             above_numbers += not is_number(cell) and cell not in sample
         elif cell in sample or pc.index(stripped(column.array), cell).as_py() >= 0:
             members += 1
-        elif len(sample) <= filled / 2 or names_a_class(cell):
+        elif len(sample) <= sample.total() / 2 or names_a_class(cell):
             strangers.append(cell)
         if above_numbers + len(strangers) > len(first) / 2:
             return True
@@ -144,5 +145,5 @@ def _is_header(first: list[str], below: pd.DataFrame) -> bool:
 
 def _sample(cells: pd.Series, size: int) -> Counter[str]:
     """Count the texts in evenly spaced rows, leaving out gaps."""
-    texts = Counter(stripped(cells.array[:: len(cells) // size + 1]).to_pylist())
+    texts = Counter(map(str.strip, as_list(cells.array[:: len(cells) // size + 1])))
     return Counter({text: count for text, count in texts.items() if not is_gap(text)})

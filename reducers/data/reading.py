@@ -105,8 +105,8 @@ def as_dataset(
         while target in map(str, frame.columns):
             target += "_"
         frame = frame.assign(**{target: labels.array})
-    choices = {"target": target, "features": features, "ignore": ignore, "nominal": nominal}
-    return replace(load(frame, like=like, **choices)[1], name=name)
+    found = load(frame, like=like, target=target, features=features, ignore=ignore, nominal=nominal)
+    return replace(found[1], name=name)
 
 
 def sample_picture(

@@ -283,3 +283,50 @@ def test_coordinates_and_years_stay_numeric_features(read):
 def test_invisible_differences_make_no_new_category(read):
     spellings = ["it's café", "it\u2019s\u00a0café", "it's  cafe\u0301\u200b"]
     assert read(frame(c=spellings * 20)).features[2].values == ("it's café",)
+
+
+@pytest.mark.parametrize("rows", [60, 6000])
+@pytest.mark.parametrize("dialect", [{}, {"sep": ";", "decimal": ","}, {"na_rep": "NA"}])
+def test_long_and_short_files_give_the_numbers_that_were_written(read, rows, dialect):
+    rng = np.random.default_rng(rows)
+    table = frame(rows, c=rng.normal(size=rows) * 1e-7, d=rng.integers(-9, 9, rows))
+    table.loc[::7, "b"] = np.nan
+    data = read(table.to_csv(index=False, **dialect))
+    assert_array_equal(data.X, table.iloc[:, :-1])
+    assert [feature.integer for feature in data.features] == [False, False, False, True]
+
+
+@pytest.mark.parametrize("cell", ["inf", "-nan", "1e999", "oops"])
+def test_a_last_cell_that_is_no_number_is_found(read, cell):
+    with pytest.raises(InputError, match=f"(?i)(?=.*'{cell}')(?=.*line 6001)"):
+        read(frame(6000, c=[*np.arange(5999) / 7, cell]))
+
+
+def test_one_decimal_mark_holds_for_all_columns(read):
+    rows = [f"1.{k:03};{k % 9};{'pq'[k % 2]}\n" for k in range(30)]
+    late_commas = [f"2;{k},25;p\n" for k in range(40)]
+    assert read("".join(["a;b;kind\n", *rows])).X[7, 0] == 1.007
+    assert read("".join(["a;b;kind\n", *rows, *late_commas])).X[7, 0] == 1007
+
+
+def test_zeros_of_either_sign_keep_the_stored_fingerprint():
+    data = as_dataset(pd.DataFrame({"x": [-0.0, 0.0, 1.5], "class": list("aab")}))
+    assert data.fingerprint().startswith("9a8e19acf446c976")
+
+
+def test_a_sparse_file_past_the_limit_is_refused_before_it_is_filled(read):
+    head = "".join(f"@attribute x{k} real\n" for k in range(3000))
+    with pytest.raises(InputError, match="past the limit"):
+        read(head + "@data\n" + "{0 1}\n" * 20_001, "sparse.arff")
+
+
+def test_the_most_categories(read):
+    assert len(read(frame(600, c=[f"t{k % 100}" for k in range(600)])).features[2].values) == 100
+    with pytest.raises(InputError, match="101 categories"):
+        read(frame(600, c=[f"t{k % 101}" for k in range(600)]))
+
+
+def test_the_most_numbered_classes(read):
+    assert len(read(frame(600).assign(kind=np.arange(600) % 50), target="kind").target.values) == 50
+    with pytest.raises(InputError, match="51 distinct values"):
+        read(frame(600).assign(kind=np.arange(600) % 51), target="kind")
