@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from rankwise.cli.completion import complete_methods
 from rankwise.cli.option_kinds import assignments_option, choice_option
 from rankwise.reducers.data.prepare import PREPARATIONS
 
@@ -30,7 +31,11 @@ _DATA_OPTIONS = (
 )
 _METHOD_OPTIONS = (
     click.option(
-        "--method", default="auto", show_default=True, help="One that `rankwise methods` lists."
+        "--method",
+        default="auto",
+        show_default=True,
+        help="One that `rankwise methods` lists.",
+        shell_complete=complete_methods,
     ),
     assignments_option(
         "--set", "parameters", metavar="NAME=VALUE", text="Set a parameter of the method."

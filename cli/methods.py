@@ -6,6 +6,7 @@ import textwrap
 
 import click
 
+from rankwise.cli.completion import complete_methods
 from rankwise.cli.terminal import say
 from rankwise.reducers.registry import REDUCERS, method_name
 
@@ -13,7 +14,7 @@ _NARROWEST = 30
 
 
 @click.command("methods")
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=complete_methods)
 def command(name: str | None) -> None:
     """List the reducers with their parameters' defaults, or explain the one called NAME."""
     chosen = list(REDUCERS) if name is None else [method_name(name)]

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     default=True,
     help="Without --test-data, estimate the accuracy by further runs on four fifths of the rows.",
 )
-@click.option("--jobs", "-j", default=-1, help="Runs at once. By default one on each core.")
 @click.option(
     "--encoder",
     type=click.Path(path_type=Path),

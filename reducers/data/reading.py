@@ -13,7 +13,6 @@ from rankwise._files.errors import InputError, counted, names, quoted, require_c
 from rankwise._files.numbers import DecimalMark
 from rankwise._files.tables import choose_table, tables_of
 from rankwise._files.text import read_bytes
-from rankwise.reducers.base import count_parameter
 from rankwise.reducers.data.datafile import (
     ColumnKey,
     DataFile,
@@ -28,6 +27,7 @@ from rankwise.reducers.data.keel import has_keel_header, parse_keel
 from rankwise.reducers.data.layout import from_table
 from rankwise.reducers.data.picture import decode_picture, is_picture, pixel_table
 from rankwise.reducers.data.sailboat import SAILBOAT, draw_sailboat
+from rankwise.reducers.parameters import count_parameter
 
 Data: TypeAlias = str | PathLike[str] | pd.DataFrame | Dataset
 _CHOICES = [choice.name for choice in fields(Choices)]

@@ -10,14 +10,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, delayed
 from numpy.typing import ArrayLike, NDArray
-from threadpoolctl import threadpool_limits
 
 from rankwise._files.errors import InputError, require_choice
 from rankwise._files.new_file import require_new, write_new
 from rankwise.reducers.arrays import Floats, Ints
-from rankwise.reducers.base import Reducer, count_parameter
+from rankwise.reducers.base import Reducer
 from rankwise.reducers.data.datafile import DataFile, as_path
 from rankwise.reducers.data.dataset import Dataset
 from rankwise.reducers.data.encoder import Encoder, encoder_of
@@ -29,11 +28,14 @@ from rankwise.reducers.data.rows import typed_rows
 from rankwise.reducers.data.settings import make_reducer
 from rankwise.reducers.data.writing import output_format, written
 from rankwise.reducers.one_nn import OneNN
+from rankwise.reducers.parameters import count_parameter
+from rankwise.reducers.threads import one_blas_thread, threads_for
 
 _FOLDS = 5
 # Folds are held out in turn until this many rows have been scored, and no fold scores more.
 _ENOUGH_SCORED, _MOST_SCORED = 1000, 10_000
 _MOST_DISTANCES = 10**9
+_WORK_OF_A_RUN = 1e9  # always worth a thread
 
 Progress = Callable[[int, int], object]
 
@@ -112,7 +114,6 @@ def reduce_data(
     holdout: bool = True,
     output: str | PathLike[str] | None = None,
     encoder: str | PathLike[str] | None = None,
-    jobs: int = -1,
     progress: Progress = lambda done, total: None,
     on_read: Callable[[Dataset], object] = lambda dataset: None,
     **reading: Any,
@@ -126,7 +127,6 @@ def reduce_data(
     test_data : score the prototypes on this, instead of holding rows out.
     holdout : False saves the further runs that estimate the accuracy.
     output, encoder : new files to write the prototypes and their `Encoder` to.
-    jobs : how many runs go at once; by default one for each core. The result is the same.
     progress : called with the numbers of finished and of all runs.
     on_read : called with the data set before the first run.
     reading : `target`, `features` and the other options of `read_dataset`.
@@ -140,7 +140,6 @@ def reduce_data(
     """
     require_choice("prepare", str(prepare), PREPARATIONS)
     seed = count_parameter("seed", seed)
-    jobs = cpu_count() if jobs == -1 else count_parameter("jobs", jobs, least=1)
     reducer = make_reducer(method, parameters or {})
     _require_new_files(output=output, encoder=encoder)
     file, dataset = load(data, **reading)
@@ -157,7 +156,7 @@ def reduce_data(
     def held_out(training: Rows, scored: Ints) -> pd.DataFrame:
         return _hits(fit(training=training), training, dataset.X[scored], dataset.y[scored])
 
-    final, *hits = _side_by_side([fit, *(partial(held_out, *s) for s in splits)], jobs, progress)
+    final, *hits = _side_by_side([fit, *(partial(held_out, *s) for s in splits)], progress)
     if test is not None:
         hits = [_hits(final, np.ones(len(dataset.y), dtype=bool), test.X, test.y)]
     scores: dict[str, Any] = {}
@@ -182,13 +181,15 @@ def _require_new_files(**given: object) -> None:
         raise InputError("The prototypes and the encoder need a file each. Choose two names.")
 
 
-def _side_by_side(runs: list[Callable[[], Any]], jobs: int, progress: Progress) -> list[Any]:
+def _side_by_side(runs: list[Callable[[], Any]], progress: Progress) -> list[Any]:
     """Kernels release the interpreter's lock, so threads can share the cores."""
     results = {}
     progress(0, len(runs))
-    threads = Parallel(min(jobs, len(runs)), backend="threading", return_as="generator_unordered")
+    jobs = min(len(runs), threads_for(len(runs) * _WORK_OF_A_RUN))
+    # Unlike the standard library's threads, these do not hold up a refusal or Ctrl-C.
+    threads = Parallel(jobs, backend="threading", return_as="generator_unordered")
     # Methods set and restore this limit, which is the whole process's. One must not lift another's.
-    with threadpool_limits(1, user_api="blas") if len(runs) > 1 else nullcontext():
+    with one_blas_thread() if jobs > 1 else nullcontext():
         for k, result in threads(delayed(lambda k: (k, runs[k]()))(k) for k in range(len(runs))):
             results[k] = result
             progress(len(results), len(runs))

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -6,6 +8,7 @@ import pytest
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
+from threadpoolctl import threadpool_limits
 
 from rankwise.reducers import IPADE, LPD, Chain, InputError, OneNN, Reducer
 from rankwise.reducers.data.reading import read_dataset
@@ -293,3 +296,23 @@ def test_choosing_categories_keeps_classes_balanced():
     frame["label"] = (frame["town"] == "Oslo") & (frame.index % 4 == 0)
     result = reduce_data(frame, parameters={"class_weight": "balanced"}, holdout=False)
     assert_array_equal(result.prototypes.classify(result.dataset.X), frame["town"] == "Oslo")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["picture", "-o", "a.csv"], *([name, "--help"] for name in ("reduce", "regions", "methods"))],
+)
+def test_what_fits_no_model_loads_no_compiler(tmp_path, arguments):
+    code = (
+        "import sys; from rankwise.cli import main; main(standalone_mode=False);"
+        "assert not {'sklearn', 'numba'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code, *arguments], cwd=tmp_path, check=True)
+
+
+def test_the_number_of_threads_changes_nothing():
+    shared_cores = reduce_data(animals(), "lvq3", target="species")
+    with threadpool_limits(1):
+        in_turn = reduce_data(animals(), "lvq3", target="species")
+    assert shared_cores.rows.equals(in_turn.rows)
+    assert shared_cores.accuracy == in_turn.accuracy
