@@ -108,12 +108,10 @@ class Encoder(TransformerMixin, BaseEstimator):
 def read_encoder(path: str | PathLike[str]) -> Encoder:
     """Read the `Encoder` that `rankwise reduce --encoder` or `Encoder.save` wrote.
 
-    >>> import tempfile
     >>> from rankwise.reducers import reduce_data
     >>> table = pd.DataFrame({"age": [20, 30, 60], "label": [0, 0, 1]})
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     reduce_data(table, "1nn").encoder.save(Path(folder, "small.json"))
-    ...     read_encoder(Path(folder, "small.json")).transform([[50]]).tolist()
+    >>> reduce_data(table, "1nn").encoder.save("ages.json")
+    >>> read_encoder("ages.json").transform([[50]]).tolist()
     [[0.75]]
     """
     path = as_path(path, "path")

@@ -34,11 +34,9 @@ def read_keel(path: str | PathLike[str]) -> Dataset:
 
     Unlike `read_dataset`, it takes the header at its word whatever the file is called.
 
-    >>> import tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = Path(folder, "tiny.dat")
-    ...     _ = path.write_text("@attribute x real\\n@attribute c {a, b}\\n@data\\n0.5, b\\n2, a")
-    ...     data = read_keel(path)
+    >>> text = "@attribute x real\\n@attribute c {a, b}\\n@data\\n0.5, b\\n2, a"
+    >>> _ = Path("tiny.dat").write_text(text, encoding="utf-8")
+    >>> data = read_keel("tiny.dat")
     >>> data.X.tolist(), data.y.tolist()
     ([[0.5], [2.0]], [1, 0])
     """

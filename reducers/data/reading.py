@@ -61,11 +61,9 @@ def read_dataset(
     like : the training data, if this is its test file. The result has the same features and
         codes, and `like.followed_by(result)` joins the two.
 
-    >>> import tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = Path(folder, "pets.csv")
-    ...     _ = path.write_text("kg;coat;label\\n4,5;red;cat\\n;grey;dog\\n")
-    ...     data = read_dataset(path)
+    >>> text = "kg;coat;label\\n4,5;red;cat\\n;grey;dog\\n"
+    >>> _ = Path("pets.csv").write_text(text, encoding="utf-8")
+    >>> data = read_dataset("pets.csv")
     >>> data.X.tolist(), data.features[1].values, data.y.tolist()
     ([[4.5, 1.0], [nan, 0.0]], ('grey', 'red'), [0, 1])
     """
