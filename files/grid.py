@@ -109,11 +109,12 @@ def _split(text: str, data: bytes, separator: str, lines: int, coded: bool) -> p
         if len(text) > _SAMPLE_CHARACTERS and not re.search("[\r\n]", sample):
             width = re.split("[\r\n]", text, maxsplit=1)[0].count(separator) + 1
         require_extent(lines, width)
-        # pyarrow keeps the blanks after a separator.
+        # pyarrow keeps the blanks after a separator, and sees no quotation mark behind them.
         padded = " " in text and separator + " " in text
-        if len(text) > _WORTH_ARROW and quote == '"' and not padded:
-            repeating = _repeating(first_rows()) if coded and len(text) > _WORTH_CODING else []
-            regular = _split_regular(data, separator, width, repeating)
+        if len(text) > _WORTH_ARROW and quote == '"' and not (padded and ' "' in text):
+            coded = coded and not padded and len(text) > _WORTH_CODING
+            repeating = _repeating(first_rows()) if coded else []
+            regular = _split_regular(data, separator, width, repeating, padded)
             # An unclosed quotation mark would swallow lines.
             if regular is not None and len(regular) == lines:
                 return regular
@@ -146,10 +147,11 @@ def _repeating(rows: Iterator[list[str]]) -> list[int]:
 
 
 def _split_regular(
-    data: bytes, separator: str, width: int, coded: list[int]
+    data: bytes, separator: str, width: int, coded: list[int], padded: bool
 ) -> pd.DataFrame | None:
     """Split rows of one width on all cores, without making a Python object of each cell."""
     import pyarrow
+    import pyarrow.compute
     import pyarrow.csv
 
     text = pyarrow.string()
@@ -164,6 +166,9 @@ def _split_regular(
         )
     except pyarrow.ArrowInvalid:
         return None
+    if padded:
+        trimmed = [pyarrow.compute.ascii_ltrim(column, " ") for column in table.columns]
+        table = pyarrow.table(trimmed, table.column_names)
     # Taking a few rows from a column in pieces would copy all of it, each time.
     columns = [
         pd.arrays.ArrowExtensionArray(c.combine_chunks()) if c.type == text else c.to_pandas().array

@@ -6,11 +6,11 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from rankwise._files.grid import Table, grid_of, require_table_count
+from rankwise._files.html import INLINE_TAGS, inline_text
 
 _BAR = re.compile(r"(?<!\\)[|│┃]")
 _RULE = re.compile(r"(?=.*[-─━═=])(?=.*[|+\u2500-\u257f])[-=:|+\s\u2500-\u257f]+")
-_TAGS = {"br": " ", "sup": "^", "sub": " ± "}
-_STYLES = {"b", "i", "u", "em", "strong", "ins", "span", "font", "small", "mark", *_TAGS}
+_STYLES = {"b", "i", "u", "em", "strong", "ins", "span", "font", "small", "mark", *INLINE_TAGS}
 
 
 def is_markdown(sample: str) -> bool:
@@ -52,10 +52,10 @@ def _as_text(source: str) -> str:
     for token in _parser().parseInline(source)[0].children:
         tag = re.match(r"<(/?)(\w+)", token.content) if token.type == "html_inline" else None
         if tag and tag[2] in _STYLES:
-            pieces.append("" if tag[1] else _TAGS.get(tag[2], ""))
+            pieces.append("" if tag[1] else INLINE_TAGS.get(tag[2], ""))
         else:
             pieces.append(token.content)
-    return re.sub(r"±\s*±", "±", "".join(pieces))
+    return inline_text(pieces)
 
 
 @cache

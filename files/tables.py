@@ -9,14 +9,24 @@ import pandas as pd
 
 from rankwise._files.errors import InputError, names, quoted, unknown_name
 from rankwise._files.grid import Table, read_delimited, require_extent
+from rankwise._files.html import has_html_table, is_page, read_html
 from rankwise._files.latex import is_latex, read_latex
 from rankwise._files.markdown import is_markdown, read_markdown
 from rankwise._files.records import is_json, read_json
 from rankwise._files.text import decoded, read_bytes, require_size
+from rankwise._files.weka import is_weka, read_weka
 from rankwise._files.workbooks import XLS_SIGNATURE, ZIP_SIGNATURE, read_workbook
 
 MAX_TYPESET_CHARACTERS = 2**23
 _SAMPLE_CHARACTERS = 2**18
+# A web page may quote LaTeX, and Markdown may lay out its pictures in an HTML table.
+_TYPESET = (
+    (is_page, read_html),
+    (is_weka, read_weka),
+    (is_markdown, read_markdown),
+    (is_latex, read_latex),
+    (has_html_table, read_html),
+)
 _ARFF_DATA = re.compile(r"^@data\s*$", re.IGNORECASE | re.MULTILINE)
 _ARFF_NAME = re.compile(r"^@attribute\s+('[^'\n]*'|\S+)", re.IGNORECASE | re.MULTILINE)
 
@@ -53,7 +63,7 @@ def tables_of(data: bytes, path: Path, *, coded: bool = False) -> list[Table]:
     sample = text[:_SAMPLE_CHARACTERS]
     if is_json(sample):
         return [Table(read_json(text), typed=True)]
-    for matches, read in ((is_markdown, read_markdown), (is_latex, read_latex)):
+    for matches, read in _TYPESET:
         if matches(sample):
             require_typeset_size(text)
             return read(text)
@@ -69,7 +79,7 @@ def require_typeset_size(text: str) -> None:
     if len(text) > MAX_TYPESET_CHARACTERS:
         raise InputError(
             f"The text is past the limit of {MAX_TYPESET_CHARACTERS >> 20} MiB for Markdown, "
-            "LaTeX and columns separated by blanks. Save the table as CSV."
+            "LaTeX, HTML and columns separated by blanks. Save the table as CSV."
         )
 
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from rankwise._files.errors import InputError, names, quoted
+from rankwise._files.errors import InputError, listed, names, quoted
 from rankwise._files.records import LEVELS
 from rankwise.stats.direction import direction_of
 from rankwise.stats.reading.labels import Labels
@@ -103,7 +103,7 @@ def _place_json_levels(sheet: Sheet, roles: Roles) -> None:
     if len(lacking) == 1 and levels:
         roles[lacking[0]] = levels[:1]
     elif len(levels) > 1 and lacking:
-        outer, inner = (names(sheet.labels([j]).names[:3]) for j in (1, 2))
+        outer, inner = (_first_names(sheet, j) for j in (1, 2))
         raise InputError(
             f"The JSON's outer keys ({outer}) and inner keys ({inner}) could each be the methods. "
             "Pass --method-column outer or --method-column inner."
@@ -130,18 +130,39 @@ def _place_origins(sheet: Sheet, roles: Roles) -> None:
     if len(unplaced) > 1 and role:
         noun = "data sets" if role == "dataset" else "methods"
         choices = (f"--{role}-column {sheet.header[j]}" for j in unplaced)
+        shown = (f"{sheet.header[j]} has {_first_names(sheet, j)}" for j in unplaced)
         raise InputError(
-            f"The names of the folders or files could each be the {noun}. Pass "
+            f"The names of the folders or files could each be the {noun}: {'; '.join(shown)}. Pass "
             f"{' or '.join(choices)}, and --run-column for any that numbers the runs."
+        )
+    if role and _holds_only_scores(sheet, roles) and len(sheet.origins) == 1:
+        raise InputError(
+            "No column names the methods or the data sets, and the files' names "
+            f"({_first_names(sheet, unplaced[0])}) do not fall into two parts. Name the files like "
+            "kNN__iris.csv, or give each method a folder. If there is only one data set, pass "
+            f"--method-column {sheet.header[unplaced[0]]}."
         )
     if role:
         roles[role] = unplaced
+
+
+def _first_names(sheet: Sheet, column: int) -> str:
+    found = sheet.labels([column]).names
+    return listed(list(map(quoted, found[:3])), total=len(found))
 
 
 def _holds_only_scores(sheet: Sheet, roles: Roles) -> bool:
     free = free_columns(sheet, roles)
     named = roles["dataset"] or roles["method"] or any(map(sheet.holds_text, free[:1]))
     return not named and any(names_a_score(sheet.header[j]) for j in free)
+
+
+def lacks_both_names(sheet: Sheet) -> bool:
+    """Say whether the sheet holds the scores of one method on one data set."""
+    try:
+        return _holds_only_scores(sheet, known_roles(sheet, {}))
+    except InputError:
+        return False
 
 
 def lacking_role(sheet: Sheet) -> str | None:

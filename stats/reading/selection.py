@@ -43,7 +43,7 @@ def _same_number(a: str, b: str) -> bool:
 
 def select_runs(runs: Runs, options: ReadOptions) -> Runs:
     spared = mentioned(options, [*runs.method.names, *runs.dataset.names])
-    runs = _without_summaries(_without_unnamed_failures(_chosen(runs, options)), spared)
+    runs = _without_summaries(_without_unnamed_failures(chosen_runs(runs, options)), spared)
     if "statistic" in runs.labels:
         runs = one_statistic(runs, options.get("score"))
     if "metric" in runs.labels:
@@ -88,13 +88,14 @@ def _require_clear_names(runs: Runs, role: str, noun: str) -> None:
             )
 
 
-def _chosen(runs: Runs, options: ReadOptions) -> Runs:
+def chosen_runs(runs: Runs, options: ReadOptions) -> Runs:
+    """Apply `only` and `exclude`, and refuse a name that the table does not have."""
     methods, datasets, header = runs.method.names, runs.dataset.names, runs.sheet.header
     if not (options.get("only") or options.get("exclude") or options.get("keep")):
         return runs
     known = [*methods, *datasets, *(header[j] for j in runs.unused)]
     only, exclude, keep = (
-        [clean_name(name) for name in name_list(given, known)]
+        [name if name in known else clean_name(name) for name in name_list(given, known)]
         for given in (options.get("only"), options.get("exclude"), options.get("keep"))
     )
     for name in only:

@@ -1,6 +1,5 @@
 """From a DataFrame, a file, several files or a folder to one sheet."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -20,9 +19,16 @@ from rankwise._files.study_folder import RECORD
 from rankwise._files.tables import choose_table, read_tables
 from rankwise._files.text import require_size
 from rankwise.stats.direction import direction_of
+from rankwise.stats.reading.file_names import (
+    ENDING,
+    distinctive,
+    folder_levels,
+    stem_of,
+    stem_parts,
+)
 from rankwise.stats.reading.options import ReadOptions, name_list
 from rankwise.stats.reading.pasted import align_pasted
-from rankwise.stats.reading.roles import lacking_role
+from rankwise.stats.reading.roles import lacking_role, lacks_both_names
 from rankwise.stats.reading.sheet import Sheet
 from rankwise.stats.reading.vocabulary import means, spelling
 
@@ -30,12 +36,6 @@ File: TypeAlias = str | PathLike[str]
 Source: TypeAlias = File | Sequence[File] | pd.DataFrame | NDArray[Any]
 
 MAX_FILES = 10_000
-_ENDING = re.compile(
-    r"\.(csv|tsv|tab|txt|xlsx|xlsm|xls|ods|parquet|json|jsonl|ndjson|md|tex|arff)(\.gz)?$|\.gz$",
-    re.IGNORECASE,
-)
-_LAST_WORD = re.compile(r"[-_. ]([^-_. ]+)$")
-_FIRST_WORD = re.compile(r"^([^-_. ]+)[-_. ]")
 
 
 def load(source: Source) -> dict[Path, list[Table]] | pd.DataFrame:
@@ -68,27 +68,22 @@ def sheet_from(loaded: dict[Path, list[Table]] | pd.DataFrame, options: ReadOpti
             raise _in_file(error, path) if len(loaded) > 1 else error from None
     if len(sheets) == 1:
         return sheets[0]
-    stems, metrics = _distinctive([_stem(path) for path in loaded], sheets)
-    folders = [str(path.absolute().parent) for path in loaded]
-    root = os.path.commonpath(folders)
+    measures = [sheet.measure or "" for sheet in sheets]
+    stems, metrics = distinctive(list(map(stem_of, loaded)), measures)
+    asked = _key_columns(options)
+    folders = folder_levels(list(loaded))
+    split = any(re.fullmatch(r"file\d+", name) for name in asked) or (
+        not (asked or folders) and lacks_both_names(sheets[0])
+    )
     origins = {
-        **_folder_levels([Path(folder).relative_to(root) for folder in folders]),
-        "file": stems,
+        **folders,
+        **((stem_parts(stems) if split else {}) or {"file": stems}),
         "file's metric": metrics,
     }
     varying = {name: values for name, values in origins.items() if len(set(values)) > 1}
     joined = _joined(sheets, varying or {"file": [path.name for path in loaded]})
     note = f"Joined {counted(len(sheets), 'file')}: {names(path.name for path in loaded)}."
     return replace(joined.noting(note), measure=metrics[0] if len(set(metrics)) == 1 else None)
-
-
-def _folder_levels(folders: list[Path]) -> dict[str, list[str]]:
-    """Give a column to each level of a tree such as method/data set/seed."""
-    if len({len(folder.parts) for folder in folders}) > 1:
-        return {"folder": list(map(str, folders))}
-    levels = zip(*(folder.parts for folder in folders), strict=True)
-    varying = [list(level) for level in levels if len(set(level)) > 1]
-    return {"sub" * depth + "folder": level for depth, level in enumerate(varying)}
 
 
 def _files_in(path: Path) -> list[Path]:
@@ -101,7 +96,7 @@ def _files_in(path: Path) -> list[Path]:
         if count > MAX_FILES:
             raise InputError(f"{quoted(path)} holds more than the limit of {MAX_FILES:,} files.")
         hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-        if _ENDING.search(file.name) and not hidden and file.stem.lower() != "readme":
+        if ENDING.search(file.name) and not hidden and file.stem.lower() != "readme":
             found.append(file)
     if not found:
         raise InputError(f"The folder {quoted(path)} holds no study, and no file of results.")
@@ -111,10 +106,6 @@ def _files_in(path: Path) -> list[Path]:
 
 def _in_file(error: InputError, path: Path) -> InputError:
     return InputError(f"In {quoted(path)}: {error}")
-
-
-def _stem(path: Path) -> str:
-    return _ENDING.sub("", path.name) if _ENDING.search(path.name) else path.stem
 
 
 def _one_file(tables: list[Table], path: Path, options: ReadOptions) -> Sheet:
@@ -129,7 +120,7 @@ def _one_file(tables: list[Table], path: Path, options: ReadOptions) -> Sheet:
     if len(tables) > 1:
         chosen = quoted(table.name) if table.name else f"number {wanted}"
         sheet = sheet.noting(f"Read {chosen}, one of the file's {len(tables)} tables.")
-    named = [name for name in (table.name, _stem(path)) if direction_of(name) is not None]
+    named = [name for name in (table.name, stem_of(path)) if direction_of(name) is not None]
     return replace(sheet, measure=sheet.measure or next(iter(named), None))
 
 
@@ -168,11 +159,7 @@ def _parts_of_one_table(tables: list[Table], options: ReadOptions) -> list[Sheet
     alike = all(sheet.header == sheets[0].header and len(sheet) for sheet in sheets)
     distinct = len({table.name for table in tables} - {""}) == len(tables)
     metrics = any(direction_of(table.name) is not None for table in tables)
-    asked = "sheet" in [
-        name
-        for option in ("dataset_column", "method_column", "run_column")
-        for name in name_list(options.get(option), ())  # type: ignore[arg-type]
-    ]
+    asked = "sheet" in _key_columns(options)
     return (
         sheets
         if alike and distinct and (asked or (not metrics and lacking_role(sheets[0])))
@@ -180,19 +167,9 @@ def _parts_of_one_table(tables: list[Table], options: ReadOptions) -> list[Sheet
     )
 
 
-def _distinctive(stems: list[str], sheets: list[Sheet]) -> tuple[list[str], list[str]]:
-    """Drop words such as 'results' or 'accuracy' that all names have, and return the metrics."""
-    metrics = [sheet.measure or "" for sheet in sheets]
-    if metrics == stems:
-        return [""] * len(stems), metrics
-    for pattern in (_LAST_WORD, _LAST_WORD, _FIRST_WORD, _FIRST_WORD):
-        found = [match[1] if (match := pattern.search(stem)) else "" for stem in stems]
-        if None not in map(direction_of, found):
-            metrics = found
-        elif len(set(found)) > 1 or not means(found[0], "file word"):
-            continue
-        stems = [pattern.sub("", stem) for stem in stems]
-    return stems, metrics if all(metrics) else []
+def _key_columns(options: ReadOptions) -> list[str]:
+    given = options.get("dataset_column"), options.get("method_column"), options.get("run_column")
+    return [name for columns in given for name in name_list(columns, ())]
 
 
 def _joined(sheets: list[Sheet], origins: dict[str, list[str]]) -> Sheet:

@@ -31,6 +31,7 @@ FORMS = {
     "CSV": lambda t: t.to_csv(index=False),
     "index and CRLF": lambda t: t.to_csv(lineterminator="\r\n"),
     "decimal commas": lambda t: t.to_csv(index=False, sep=";", decimal=",", na_rep="n.a."),
+    "padded": lambda t: t.to_csv(index=False, sep=";").replace(";", "; "),
     "joined": lambda t: t[:9].to_csv(index=False) + "\n" + t[9:].to_csv(index=False),
     "title": lambda t: "Our runs,,,\n" + t.to_csv(index=False) + "Source: ours,,,\n",
     "JSON Lines": lambda t: "\n".join(map(json.dumps, t.to_dict("records"))),
