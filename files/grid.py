@@ -13,6 +13,7 @@ import pandas as pd
 from rankwise._files.dialect import BLANKS as BLANKS
 from rankwise._files.dialect import quote_of, separator_of
 from rankwise._files.errors import InputError
+from rankwise._files.numbers import is_number
 
 MAX_LINES = 5_000_000
 MAX_GRID_CELLS = 60_000_000
@@ -30,7 +31,8 @@ class Table:
 
     `cells` is a grid of text, header and titles included, with "" for an empty cell. If `typed`,
     it has the column names and the types that the file itself declares. Delimited text also has
-    its `text`, `separator` and `encoding`, and the index of `cells` is the line a row starts on.
+    its `separator` and `encoding`, and the index of `cells` is the line a row starts on. Where
+    blanks separate the columns, `text` is kept, as it may be split in other ways.
     """
 
     cells: pd.DataFrame
@@ -61,10 +63,6 @@ def grid_of(rows: Sequence[Sequence[str]]) -> pd.DataFrame:
     return pd.DataFrame(padded, columns=range(width), dtype=object)
 
 
-def read_grid(text: str) -> pd.DataFrame:
-    return read_delimited(text).cells
-
-
 def read_delimited(text: str, utf8: bytes = b"", *, coded: bool = False) -> Table:
     """Split text at commas, semicolons, tabs, bars or blanks. Short rows are padded.
 
@@ -87,7 +85,7 @@ def read_delimited(text: str, utf8: bytes = b"", *, coded: bool = False) -> Tabl
     if len(cells) < lines:  # a quoted cell holds a line break
         breaks = cells.apply(lambda column: column.str.count("\n")).sum(axis=1).to_numpy(int)
         cells.index += breaks.cumsum() - breaks
-    return Table(cells, text=text, separator=separator)
+    return Table(cells, text=text if separator == BLANKS else "", separator=separator)
 
 
 def _line_feeds(data: bytes) -> int:
@@ -143,7 +141,11 @@ def _split(text: str, data: bytes, separator: str, lines: int, coded: bool) -> p
 def _repeating(rows: Iterator[list[str]]) -> list[int]:
     """Find the columns that look like keys, not like measurements or identifiers."""
     columns = zip(*islice(rows, _CODING_ROWS), strict=False)
-    return [j for j, cells in enumerate(columns) if len(set(cells)) < 0.97 * len(cells)]
+    return [
+        j
+        for j, cells in enumerate(columns)
+        if len(set(cells)) < 0.97 * len(cells) and (cells[-1].isdigit() or not is_number(cells[-1]))
+    ]
 
 
 def _split_regular(

@@ -50,6 +50,24 @@ def as_list(cells: Cells) -> list[Any]:
     return (cells if isinstance(cells, np.ndarray) else cells.to_numpy(object)).tolist()
 
 
+def interleaved(columns: list[Cells]) -> Cells:
+    """Return the cells of the first row, then those of the second, and so on."""
+    if any(isinstance(column, np.ndarray) for column in columns):
+        kind = None if all(column.dtype.kind in "fiub" for column in columns) else object
+        return np.column_stack([np.asarray(column, dtype=kind) for column in columns]).ravel()
+    import pyarrow
+
+    # A Python object for each text would take ten times the memory.
+    texts = [pyarrow.array(column).cast(pyarrow.large_string()) for column in columns]
+    whole = pyarrow.concat_arrays([part for text in texts for part in _chunks(text)])
+    order = np.arange(len(whole)).reshape(len(columns), -1).T.ravel()
+    return pd.arrays.ArrowExtensionArray(whole.take(order))
+
+
+def _chunks(array: Any) -> list[Any]:
+    return getattr(array, "chunks", [array])
+
+
 def is_gap(cell: object) -> bool:
     return str(cell).strip().casefold() in GAP_WORDS
 
@@ -172,7 +190,7 @@ def _with_marks_swapped(text: Any) -> Any:
     """Commas become points. A point becomes a comma, so that its cell is not read as a number."""
     import pyarrow
 
-    own = pyarrow.concat_arrays(getattr(text, "chunks", [text]))  # a slice shares all the bytes
+    own = pyarrow.concat_arrays(_chunks(text))  # a slice shares all the bytes
     *layout, characters = own.buffers()
     swapped = pyarrow.py_buffer(bytes(characters or b"").translate(_SWAPPED_MARKS))
     return pyarrow.Array.from_buffers(own.type, len(own), [*layout, swapped])

@@ -24,6 +24,7 @@ _NO_SCORE = GAP_WORDS | {
     *("t/o", "m/o", "t.o.", "to", "mo", "tle", "mle", "n/c", "n.c.", "n/d", "n.d.", "n.a", "nat"),
     *("time out", "timed out", "time-out", "out of memory", "out of time", "memout", "killed"),
     *("crash", "failure", "diverged", "err", "error", "×", "✗", "/", "–/–", "-nan"),
+    *("todo", "tbd", "pending", "running"),
     *("#div/0!", "#value!", "#num!", "#ref!", "#nv"),
 }
 _LONGEST = 200

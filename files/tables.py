@@ -11,6 +11,7 @@ from rankwise._files.errors import InputError, names, quoted, unknown_name
 from rankwise._files.grid import Table, read_delimited, require_extent
 from rankwise._files.html import has_html_table, is_page, read_html
 from rankwise._files.latex import is_latex, read_latex
+from rankwise._files.logs import is_log, read_log
 from rankwise._files.markdown import is_markdown, read_markdown
 from rankwise._files.records import is_json, read_json
 from rankwise._files.text import decoded, read_bytes, require_size
@@ -23,6 +24,7 @@ _SAMPLE_CHARACTERS = 2**18
 _TYPESET = (
     (is_page, read_html),
     (is_weka, read_weka),
+    (is_log, read_log),
     (is_markdown, read_markdown),
     (is_latex, read_latex),
     (has_html_table, read_html),
@@ -79,7 +81,7 @@ def require_typeset_size(text: str) -> None:
     if len(text) > MAX_TYPESET_CHARACTERS:
         raise InputError(
             f"The text is past the limit of {MAX_TYPESET_CHARACTERS >> 20} MiB for Markdown, "
-            "LaTeX, HTML and columns separated by blanks. Save the table as CSV."
+            "LaTeX, HTML, logs and columns separated by blanks. Save the table as CSV."
         )
 
 

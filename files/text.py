@@ -2,6 +2,7 @@
 
 import gzip
 import math
+import re
 import sys
 import zipfile
 import zlib
@@ -16,6 +17,8 @@ from rankwise._files.errors import InputError, quoted
 MAX_BYTES = 256 * 2**20
 STANDARD_INPUT = Path("-")
 _BLOCK_BYTES = 2**16
+# Folders, and what macOS adds to an archive.
+_NO_CONTENT = re.compile(r"/$|__MACOSX/|\.DS_Store$")
 # RuntimeError is for a password, or an unknown kind of compression.
 _DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
@@ -53,7 +56,7 @@ def _opened(path: Path, stack: ExitStack) -> tuple[IO[bytes] | gzip.GzipFile, in
         require_size(size := path.stat().st_size, path)
         return stack.enter_context(path.open("rb")), size
     archive = stack.enter_context(zipfile.ZipFile(path))
-    members = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX/" not in n]
+    members = [name for name in archive.namelist() if not _NO_CONTENT.search(name)]
     if len(members) != 1:
         raise InputError(f"{quoted(path.name)} holds {len(members)} files. Unpack it first.")
     return stack.enter_context(archive.open(members[0])), 0

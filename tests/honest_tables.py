@@ -1,6 +1,5 @@
 """Simulated tables in which every row is a data set and every column a method."""
 
-import numpy as np
 import pandas as pd
 
 

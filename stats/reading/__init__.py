@@ -10,6 +10,7 @@ import pandas as pd
 from rankwise._files.errors import InputError, counted, names, quoted
 from rankwise.stats.direction import common_direction
 from rankwise.stats.reading.cells import tabulate
+from rankwise.stats.reading.fits import fit_scores, holds_fits
 from rankwise.stats.reading.impostors import (
     require_one_scale,
     require_real_datasets,
@@ -41,7 +42,7 @@ def read_results(source: Source, **options: Unpack[ReadOptions]) -> Scores:
         two-row header. For any other wide table, the name of the measure.
     dataset_column, method_column, run_column : one column or several; found by name if not given.
     where : keep the rows with these values, as {column: value}.
-    sheet : the name or number of a sheet, or of a table in a Markdown or LaTeX file.
+    sheet : the name or number of a sheet, or of a table in a document.
     names : names for the columns of scores, from left to right.
     methods_in_rows : the table is wide, with a row for each method.
     only : the methods to compare.
@@ -52,6 +53,22 @@ def read_results(source: Source, **options: Unpack[ReadOptions]) -> Scores:
     failed_runs : "skip" averages a cell's other runs; "worst" makes the cell a failure.
     reruns : "latest" or "mean", for a run that appears twice with different scores.
     aggregate : "mean" (the default) or "median" over a cell's runs.
+
+    Returns
+    -------
+    Scores : its `table` has a row for each data set and a column for each method.
+
+    Examples
+    --------
+    >>> runs = pd.DataFrame(
+    ...     {"dataset": "iris", "method": list("AABB"), "seed": [1, 2, 1, 2], "error": [4, 6, 7, 8]}
+    ... )
+    >>> scores = read_results(runs)
+    >>> scores.table
+            A    B
+    iris  5.0  7.5
+    >>> scores.measure, scores.higher_is_better
+    ('error', False)
     """
     return read_measures(source, **options)[0]
 
@@ -63,18 +80,27 @@ def read_measures(
     sheets: Sequence[str | int] = (),
     **options: Unpack[ReadOptions],
 ) -> list[Scores]:
-    """Read several scores, or several sheets, of one source. The options are `read_results`'s."""
+    """Read several scores, or several sheets, of one source, and return `Scores` for each.
+
+    The source and the options are those of `read_results`.
+
+    Examples
+    --------
+    >>> runs = pd.DataFrame({"task": "iris", "model": ["A", "B"], "f1": [0.9, 0.8], "time": [7, 2]})
+    >>> [(s.measure, s.higher_is_better) for s in read_measures(runs, ["f1", "time"])]
+    [('f1', True), ('time', False)]
+    """
     check_options(options)
     loaded = load(source)
     wanted: list[str | None] = [scores] if isinstance(scores, str) else [*dict.fromkeys(scores)]
     found: list[Scores] = []
-    tabs: list[str | int | None] = [*sheets]
+    tabs: list[str | int | None] = [sheets] if isinstance(sheets, str | int) else [*sheets]
     for tab, score in product(tabs or [options.get("sheet")], wanted or [options.get("score")]):
         chosen: ReadOptions = {**options, "sheet": tab, "score": score}
         sheet = sheet_from(loaded, chosen)
         read = scores_from(sheet, chosen)
         # Each needs a name of its own in a report.
-        parts = [str(tab)] * (len(sheets) > 1) + [str(score)] * (len(wanted) > 1)
+        parts = [str(tab)] * (len(tabs) > 1) + [str(score)] * (len(wanted) > 1)
         if len(parts) > 1 or (parts and read.measure in (None, *(s.measure for s in found))):
             read = replace(read, measure=": ".join(parts))
         if not isinstance(loaded, pd.DataFrame):
@@ -87,6 +113,8 @@ def scores_from(sheet: Sheet, options: ReadOptions) -> Scores:
     check_options(options)
     if not len(sheet):
         raise InputError("The table has a header but no scores. Add a row for each data set.")
+    if (score := options.get("score")) and holds_fits(sheet):
+        return fit_scores(sheet, [score], options)[0]
 
     runs = find_runs(filter_rows(unpacked(sheet), options.get("where") or {}), options)
     runs = select_runs(runs, options)

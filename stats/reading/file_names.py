@@ -64,7 +64,7 @@ def stem_parts(stems: list[str]) -> dict[str, list[str]]:
 
 
 def _words(stems: list[str], separator: str) -> list[list[str]]:
-    """Return the words that vary. Those that follow from each other, as 'random_forest', are one."""
+    """Return the words that vary. Those that imply each other, as 'random_forest', are one."""
     parts: list[list[str]] = []
     for words in zip(*(stem.split(separator) for stem in stems), strict=True):
         if len(set(words)) == 1:

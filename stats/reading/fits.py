@@ -14,7 +14,7 @@ from rankwise.stats.reading.cells import tabulate
 from rankwise.stats.reading.labels import Labels, clean_name
 from rankwise.stats.reading.options import ReadOptions, name_list
 from rankwise.stats.reading.runs import Runs
-from rankwise.stats.reading.selection import _chosen, filter_rows
+from rankwise.stats.reading.selection import chosen_runs, filter_rows
 from rankwise.stats.reading.sheet import Sheet
 from rankwise.stats.scores import Scores
 from rankwise.stats.ties import DOUBLE_TOLERANCE
@@ -75,7 +75,7 @@ def _fits(sheet: Sheet, options: ReadOptions) -> Runs:
         notes=(),
         crashed=np.asarray(sheet.columns[sheet.find("status")] != "ok", dtype=bool),
     )
-    fits = _chosen(fits, options)
+    fits = chosen_runs(fits, options)
     if not len(fits.rows):
         raise InputError(" ".join(["No scores are left to compare.", *fits.notes]))
     return fits

@@ -39,6 +39,10 @@ def find_header(rows: Sequence[Row], filled: Bools, given: list[str]) -> tuple[H
         or any(means(n, "dataset") or means(n, "method") for n in first)
     )
     if not named and any(map(is_score if given else is_number, first[1:])):
+        if top > 1 and (filled[top - 2] ^ filled[top - 1]).all() and not filled[top - 2, 0]:
+            # pandas shows the names of the index below those of the columns.
+            both = map("".join, zip(*rows[top - 2 : top], strict=True))
+            return Header(_cleaned(list(both))), range(top - 2, top)
         if not given:
             raise InputError(
                 f"The first full row, {names(first)}, looks like scores, not like a header. Name "

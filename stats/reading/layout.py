@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rankwise._files.errors import InputError, names, quoted
+from rankwise._files.numbers import interleaved
 from rankwise._files.printed import is_score
 from rankwise.stats.reading.compounds import split_names, split_run_numbers
 from rankwise.stats.reading.failures import crashed_rows
@@ -150,8 +151,7 @@ def _stacked(sheet: Sheet, roles: Roles, labels: dict[str, Labels], scores: list
     rows, cells = np.arange(len(sheet)), columns[0]
     if len(columns) > 1:
         rows = rows.repeat(len(columns))
-        kind = None if all(column.dtype.kind in "fiub" for column in columns) else object
-        cells = np.column_stack([np.asarray(column, dtype=kind) for column in columns]).ravel()
+        cells = interleaved(columns)
         labels = {role: Labels(part.codes[rows], part.names) for role, part in labels.items()}
     crashed = crashed_rows(sheet, roles, scores)
     taken = {j for columns in roles.values() for j in columns}
@@ -169,7 +169,7 @@ def _stacked(sheet: Sheet, roles: Roles, labels: dict[str, Labels], scores: list
 
 
 def _across(header: list[str], rows: int) -> Labels:
-    return Labels(np.tile(np.arange(len(header)), rows), header)
+    return Labels(np.tile(np.arange(len(header), dtype=np.int64), rows), header)
 
 
 def _descriptions(sheet: Sheet, roles: Roles, free: list[int]) -> list[int]:

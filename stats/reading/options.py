@@ -1,10 +1,13 @@
 """The options that say what to read."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import TypedDict
+from collections.abc import Collection, Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any, TypedDict
 
-from rankwise._files.errors import InputError, require_choice, unknown_name
+import numpy as np
+
+from rankwise._files.errors import InputError, quoted, require_choice, unknown_name
 from rankwise._files.numbers import DecimalMark
 from rankwise.stats.reading.labels import clean_name
 
@@ -15,6 +18,13 @@ CHOICES = {
     "failed_runs": ("skip", "worst"),
     "reruns": ("latest", "mean"),
     "aggregate": ("mean", "median"),
+}
+_KINDS: dict[str, tuple[Any, str]] = {
+    "score": (str, "one name (read_measures takes several)"),
+    "where": (Mapping, "a dictionary such as {'split': 'test'}"),
+    "methods_in_rows": (Integral | np.bool_, "True or False"),
+    "sheet": (str | Integral, "a name or a number"),
+    "zero_below": (Real, "a small positive number, such as 1e-8"),
 }
 
 
@@ -44,7 +54,13 @@ def check_options(options: ReadOptions) -> None:
         if option not in ReadOptions.__annotations__:
             raise unknown_name("option", option, ReadOptions.__annotations__)
         if option in CHOICES:
-            require_choice(option, value, CHOICES[option])
+            require_choice(option, value if value is None else str(value), CHOICES[option])
+            continue
+        kind, wording = _KINDS.get(option, (str | Collection, "a name or a list of names"))
+        # An array or an Index would fail later, when it is asked whether it is empty.
+        is_array = len(getattr(value, "shape", ())) > 0
+        if value is not None and (is_array or not isinstance(value, kind)):
+            raise InputError(f"{option} must be {wording}, but it is {quoted(value)}.")
     if not 0 <= (threshold := options.get("zero_below") or 0) < math.inf:
         raise InputError(f"zero_below must be a small positive number, such as 1e-8: {threshold}.")
 

@@ -1,7 +1,5 @@
 """Rows of one data set and method that must not be averaged: reruns, and a sweep's settings."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
@@ -11,7 +9,7 @@ from rankwise.stats.direction import direction_of
 from rankwise.stats.reading.runs import Runs
 from rankwise.stats.reading.summaries import are_distinct, summarise
 from rankwise.stats.reading.vendors import vendor_of
-from rankwise.stats.reading.vocabulary import means, spelling, unprefixed, words
+from rankwise.stats.reading.vocabulary import is_logged_setting, means, spelling, unprefixed, words
 from rankwise.stats.ties import cells_tie
 
 
@@ -95,10 +93,13 @@ def _conflict(runs: Runs, row: int, twin: int, both_scored: bool) -> InputError:
 def require_one_setting(runs: Runs, cell: Ints, pooled: Bools) -> None:
     """Refuse to average runs that differ in a column which looks like a method's setting."""
     sheet = runs.sheet
-    if vendor_of(sheet.header).names_all_settings:
+    vendor = vendor_of(sheet.header)
+    if vendor.names_all_settings:
         return
     searched = any(spelling(name).startswith("trial") for name in sheet.header)
-    for j in (j for j in runs.unused if j not in sheet.origins):
+    for j in runs.unused:
+        if j in sheet.origins or sheet.header[j] in vendor.bookkeeping:
+            continue
         name, sample = sheet.header[j], sheet.sample(j)
         # A random search draws new values for each trial, which then look like measurements.
         declared = _is_declared_setting(name) or (searched and not _is_outcome(name))
@@ -126,8 +127,7 @@ def require_one_setting(runs: Runs, cell: Ints, pooled: Bools) -> None:
 
 
 def _is_declared_setting(name: str) -> bool:
-    logged_as_one = re.match(r"(data\.)?(params?[._]|config\.|hparams\.)", name) is not None
-    return means(name, "setting") or (logged_as_one and not _is_outcome(unprefixed(name)))
+    return means(name, "setting") or (is_logged_setting(name) and not _is_outcome(unprefixed(name)))
 
 
 def _is_outcome(name: str) -> bool:

@@ -9,7 +9,13 @@ from rankwise.stats.reading.compounds import split_run, split_statistic
 from rankwise.stats.reading.roles import Roles, free_columns, runs_in_header
 from rankwise.stats.reading.sheet import Sheet
 from rankwise.stats.reading.vendors import vendor_of
-from rankwise.stats.reading.vocabulary import is_statistic, means, spelling, unprefixed
+from rankwise.stats.reading.vocabulary import (
+    is_logged_setting,
+    is_statistic,
+    means,
+    spelling,
+    unprefixed,
+)
 
 
 @dataclass(frozen=True)
@@ -103,7 +109,7 @@ def _candidates(sheet: Sheet, numeric: list[int], by_run: dict[str, Score]) -> l
 
 def _is_circumstance(name: str) -> bool:
     counted = any(means(name, kind) for kind in ("setting", "description", "problem size"))
-    given = re.match(r"params?[._]|config\.|tags\.", name) is not None
+    given = is_logged_setting(name) or name.startswith("tags.")
     kept_for_records = means(name, "start time") or means(name, "failure flag")
     return (counted or given or kept_for_records) and direction_of(name) is None
 

@@ -42,7 +42,7 @@ def load(source: Source) -> dict[Path, list[Table]] | pd.DataFrame:
     """Read everything once, as standard input cannot be read again."""
     given = [source] if isinstance(source, str | PathLike) else source
     if not (isinstance(given, list | tuple) and given and isinstance(given[0], str | PathLike)):
-        return pd.DataFrame(source)
+        return _as_frame(source)
     paths = list(dict.fromkeys(file for path in given for file in _files_in(Path(path))))
     if len(paths) > 1:
         require_size(sum(p.stat().st_size for p in paths if p.is_file()), paths[0].parent)
@@ -55,6 +55,19 @@ def load(source: Source) -> dict[Path, list[Table]] | pd.DataFrame:
         cells += sum(table.cells.size for table in loaded[path])
         require_extent(1, cells)
     return loaded
+
+
+def _as_frame(source: object) -> pd.DataFrame:
+    cause = type(source).__name__
+    if source is not None and not hasattr(source, "read"):
+        try:
+            return pd.DataFrame(source)
+        except (TypeError, ValueError) as error:
+            cause += f": {error}"
+    raise InputError(
+        "Results must be a path, a list of paths, a DataFrame or an array of data sets by methods "
+        f"(got {cause})."
+    )
 
 
 def sheet_from(loaded: dict[Path, list[Table]] | pd.DataFrame, options: ReadOptions) -> Sheet:
@@ -92,7 +105,7 @@ def _files_in(path: Path) -> list[Path]:
     if (path / RECORD).is_file():
         raise InputError(f"{quoted(path)} is a study. Read it on its own, with read_study().")
     found = []
-    for count, file in enumerate(path.rglob("*")):
+    for count, file in enumerate(path.rglob("*"), 1):
         if count > MAX_FILES:
             raise InputError(f"{quoted(path)} holds more than the limit of {MAX_FILES:,} files.")
         hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)

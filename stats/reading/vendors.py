@@ -77,6 +77,21 @@ VENDORS = (
     ),
     Vendor(name="MLflow", signature=("run_id", "experiment_id")),
     Vendor(name="MLflow", signature=("Run ID", "Start Time"), bookkeeping=("Duration",)),
+    # Its state says whether a process is connected to the run, not how the run ended.
+    Vendor(
+        name="Neptune",
+        signature=("sys/id", "sys/failed"),
+        roles={"status": ()},
+        bookkeeping=("sys/running_time", "sys/monitoring_time", "sys/size", "sys/state"),
+    ),
+    Vendor(
+        name="Ray Tune",
+        signature=("trial_id", "training_iteration", "time_total_s"),
+        bookkeeping=(
+            *("training_iteration", "iterations_since_restore", "done", "pid", "node_ip"),
+            *("time_total_s", "time_this_iter_s", "time_since_restore"),
+        ),
+    ),
     Vendor(
         name="jMetal",
         signature=("IndicatorName", "ExecutionId", "IndicatorValue"),

@@ -22,9 +22,12 @@ RUN_NUMBER = f"(?:{_RUN_WORDS}|{_FOLD_WORDS})[-_ =]?[0-9]+"
 _WORD = re.compile(r"[^\W_]+")
 _TALLY = re.compile(r"[^\w\s/]\s*/\s*[^\w\s/]|\(v/")  # as in '+/-/='
 _PREFIX = re.compile(
-    r"^(?:(?:params?|config|cfg|hparams|args|tags|metrics|summary(?:_metrics)?|data|info)[./:]"
-    r"|param_|key_)+",
+    r"^(?:(?:params?|(?:hyper)?parameters|(?:train_loop_)?config|cfg|hparams|args|tags|metrics"
+    r"|summary(?:_metrics)?|data|info|sys)[./:]|param_|key_)+",
     re.IGNORECASE,
+)
+_SETTING_PREFIX = re.compile(
+    r"(data\.)?(params?[._/]|((hyper)?parameters|(train_loop_)?config|hparams)[./])"
 )
 
 # Each pattern must match a whole name, once `spelling` has reduced it to letters and digits.
@@ -50,7 +53,8 @@ _PATTERNS = {
     "failure flag": "(is|has)?(failed|crashed|timedout|oom)|(exit|return)code",
     "success flag": "(is|has)?(finished|completed)",
     "error text": "(error|exception|traceback|failure)(message|msg|reason)?",
-    "start time": "starttime|started(at)?|created(at)?|utc|datetime(start)?|date|timestamp",
+    "start time": "starttime|started(at)?|created(at)?|creationtime|utc|datetime(start)?|date"
+    "|timestamp",
     "row name": "|name|id|no|index|unnamed0",
     "abbreviated corner": "f|fn|fun|func|prob|ds",
     "remark": "(note|remark|comment|description|source|reference|type|group|category|suite|domain"
@@ -78,7 +82,7 @@ _PATTERNS = {
     # A single word of a name that marks what a run produced, not what it was given.
     "outcome word": "metrics|summary|best|selected|time|date|utc|created|updated|duration|runtime"
     "|timestamp|host|hostname|node|machine|gpu|device|worker|user|name|id|uri|path|notes?|tags"
-    "|dir|folder|file|log|checkpoint|output|job|pid|info|correct|converged|success|score|rank|percent|std",
+    "|dir|logdir|folder|file|log|checkpoint|output|job|pid|info|correct|converged|success|score|rank|percent|std",
     "spread": f"{SPREAD_WORDS}|{DOUBTFUL_SPREAD_WORDS}|(standard|st|std)(dev|deviation|error)"
     "|variance",
     "statistic": f"{CENTRE_WORDS}|minimum|maximum",
@@ -110,6 +114,11 @@ def spelling(name: str) -> str:
 def unprefixed(name: str) -> str:
     """Drop what a tracker puts before a name, as in 'params.model' and 'Key_Run'."""
     return _PREFIX.sub("", name)
+
+
+def is_logged_setting(name: str) -> bool:
+    """Know the prefixes under which trackers keep what a run was given."""
+    return _SETTING_PREFIX.match(name) is not None
 
 
 def means(name: str, role: str) -> bool:

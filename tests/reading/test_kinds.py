@@ -145,6 +145,12 @@ WITHOUT_SPREAD = {
     "Parquet with an index": WIDE.to_parquet(),
     "jMetal": "Algorithm,Problem,IndicatorName,ExecutionId,IndicatorValue"
     + runs("{m},{d},HV,{r},{s}"),
+    "log": runs("dataset={d} model='{m}', seed={r} acc={s}"),
+    "Neptune": "sys/id,sys/state,sys/failed,sys/running_time,parameters/dataset,parameters/model,"
+    "parameters/seed,test/f1" + runs("X-{i},Inactive,False,{i}.5,{d},{m},{r},{s}"),
+    "Ray Tune": "acc,training_iteration,trial_id,time_total_s,pid,config/task,config/model,logdir"
+    + runs("{s},1{r},a_{i},{i}.5,9{i},{d},{m},x{i}"),
+    "copied from a notebook": "\t\tf1\ndataset\tmethod\t" + rows("{d}\tA\t{a}\n\tB\t{b}"),
     "tsml": "Estimators:,A,B" + rows("{d},{a},{b}"),
     "Weka": "Key_Dataset,Key_Run,Key_Scheme,Key_Scheme_options,Number_correct,Percent_correct"
     + runs("{d},{r},{m},'-R 1,2 -A \\'x\\'',{i},{s}"),
@@ -271,6 +277,7 @@ def test_a_footer_is_known_by_its_numbers_or_place(read, content, name):
         ('{"iris": {"A": 1, "A": 2}}', "'A' appears twice"),
         ('[{"dataset": "x",]', "line 1, column 18"),
         (r"a & b \\ x & {1 \\ y & 2 \\", "never closed"),
+        (runs("task={d} model={m} f1={s}") + "task=big cat model=A f1=1", "'task=big cat"),
         ("%PDF-1.7", "is a PDF"),
     ],
 )

@@ -20,6 +20,11 @@ def runs(seed):
     return table.sample(frac=1, random_state=rng)
 
 
+def wide(table):
+    scores = table.pivot(index=["dataset", "seed"], columns="method", values="accuracy")
+    return scores.loc[table["dataset"].unique()]
+
+
 @pytest.fixture
 def as_if_large(monkeypatch):
     for module, name in (grid, "_WORTH_ARROW"), (grid, "_WORTH_CODING"), (records, "_WORTH_ARROW"):
@@ -34,6 +39,8 @@ FORMS = {
     "padded": lambda t: t.to_csv(index=False, sep=";").replace(";", "; "),
     "joined": lambda t: t[:9].to_csv(index=False) + "\n" + t[9:].to_csv(index=False),
     "title": lambda t: "Our runs,,,\n" + t.to_csv(index=False) + "Source: ours,,,\n",
+    "wide": lambda t: wide(t).to_csv(),
+    "wide, with units": lambda t: wide(t).map("{}%".format, na_action="ignore").to_csv(),
     "JSON Lines": lambda t: "\n".join(map(json.dumps, t.to_dict("records"))),
     "nested": lambda t: "".join(
         json.dumps({"metrics": {"accuracy": r.pop("accuracy")}, "config": r}) + "\n"

@@ -1,7 +1,9 @@
 """Web pages, Weka's printout, and files whose names say what they hold."""
 
+import io
 import tracemalloc
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -121,3 +123,21 @@ def test_a_small_file_takes_little_memory(read):
         assert tracemalloc.get_traced_memory()[1] < 2**22
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("source", [None, 42, io.StringIO("a,b"), np.zeros((2, 2, 2))])
+def test_a_source_of_the_wrong_type(source):
+    with pytest.raises(InputError, match="must be a path"):
+        read_results(source)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"score": ["a"]}, {"where": "a=b"}, {"only": 3}, {"only": WIDE.columns}),
+        *({"zero_below": "1e-8"}, {"methods_in_rows": "no"}, {"sheet": 1.5}, {"reruns": ["mean"]}),
+    ],
+)
+def test_an_option_of_the_wrong_type(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        read_results(WIDE, **options)
