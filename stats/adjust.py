@@ -24,7 +24,11 @@ Rule = Callable[[Floats, Floats], Floats]
 
 
 def bonferroni(pvalues: ArrayLike) -> Floats:
-    """Return Bonferroni–Dunn adjusted p-values (Dunn, 1961)."""
+    """Return Bonferroni–Dunn adjusted p-values (Dunn, 1961), in the order given.
+
+    >>> bonferroni([0.04, 0.01, 0.25]).round(4).tolist()
+    [0.12, 0.03, 0.75]
+    """
     values = checked(pvalues)
     return np.minimum(values * len(values), 1.0)
 
@@ -42,6 +46,9 @@ def holm_thresholds(pvalues: ArrayLike, *, alpha: float = 0.05) -> Floats:
     """Return the level that each raw p-value faces in Holm's procedure, in the order given.
 
     The procedure goes from the smallest p upwards and stops at the first that misses its level.
+
+    >>> holm_thresholds([0.04, 0.01, 0.25]).round(4).tolist()
+    [0.025, 0.0167, 0.05]
     """
     require_level(alpha)
     values = checked(pvalues)
@@ -51,12 +58,20 @@ def holm_thresholds(pvalues: ArrayLike, *, alpha: float = 0.05) -> Floats:
 
 
 def holland(pvalues: ArrayLike) -> Floats:
-    """Return Holland and Copenhaver's (1987) step-down Šidák p-values."""
+    """Return Holland and Copenhaver's (1987) step-down Šidák p-values.
+
+    >>> holland([0.04, 0.01, 0.25]).round(4).tolist()
+    [0.0784, 0.0297, 0.25]
+    """
     return step_down(pvalues, _any_of)
 
 
 def finner(pvalues: ArrayLike) -> Floats:
-    """Return Finner's (1993) adjusted p-values."""
+    """Return Finner's (1993) adjusted p-values.
+
+    >>> finner([0.04, 0.01, 0.25]).round(4).tolist()
+    [0.0594, 0.0297, 0.25]
+    """
     return step_down(pvalues, lambda p, remaining: _any_of(p, len(p) / remaining[::-1]))
 
 
@@ -70,14 +85,22 @@ def hochberg(pvalues: ArrayLike) -> Floats:
 
 
 def rom(pvalues: ArrayLike, *, alpha: float = 0.05) -> Floats:
-    """Return Rom's (1990) step-up p-values. Their multipliers depend on `alpha`."""
+    """Return Rom's (1990) step-up p-values. Their multipliers depend on `alpha`.
+
+    >>> rom([0.04, 0.01, 0.25]).round(4).tolist()
+    [0.08, 0.0296, 0.25]
+    """
     require_level(alpha)
     require_count("Rom", np.size(pvalues), MAX_ROM)
     return _step_up(pvalues, lambda p, _: p * (alpha / _rom_levels(len(p), alpha)[:0:-1]))
 
 
 def hommel(pvalues: ArrayLike) -> Floats:
-    """Return Hommel's (1988) adjusted p-values: closed testing with Simes' test."""
+    """Return Hommel's (1988) adjusted p-values: closed testing with Simes' test.
+
+    >>> hommel([0.04, 0.01, 0.25]).round(4).tolist()
+    [0.08, 0.03, 0.25]
+    """
 
     def worst_set(p: Floats, remaining: Floats) -> Floats:
         # Among the sets of s that hold a hypothesis, the worst adds the largest p-values, and gives
@@ -90,7 +113,11 @@ def hommel(pvalues: ArrayLike) -> Floats:
 
 
 def li(pvalues: ArrayLike) -> Floats:
-    """Return Li's (2008) two-step adjusted p-values."""
+    """Return Li's (2008) two-step adjusted p-values.
+
+    >>> li([0.04, 0.01, 0.25]).round(4).tolist()
+    [0.0506, 0.0132, 0.25]
+    """
 
     def ratio(p: Floats, _: Floats) -> Floats:
         return np.divide(p, p + (1 - p.max(initial=0)), out=np.zeros_like(p), where=p > 0)
@@ -99,12 +126,20 @@ def li(pvalues: ArrayLike) -> Floats:
 
 
 def benjamini_hochberg(pvalues: ArrayLike) -> Floats:
-    """Return p-values that control the false discovery rate under positive dependence (1995)."""
+    """Return p-values that control the false discovery rate under positive dependence (1995).
+
+    >>> benjamini_hochberg([0.04, 0.01, 0.25]).round(4).tolist()
+    [0.06, 0.03, 0.25]
+    """
     return _step_up(pvalues, lambda p, remaining: p * len(p) / remaining[::-1])
 
 
 def benjamini_yekutieli(pvalues: ArrayLike) -> Floats:
-    """Return p-values that control the false discovery rate under any dependence (2001)."""
+    """Return p-values that control the false discovery rate under any dependence (2001).
+
+    >>> benjamini_yekutieli([0.04, 0.01, 0.25]).round(4).tolist()
+    [0.11, 0.055, 0.4583]
+    """
     return _step_up(pvalues, lambda p, left: p * len(p) / left[::-1] * (1 / left[::-1]).sum())
 
 

@@ -45,6 +45,7 @@ class Posterior:
 
     @cached_property
     def draws(self) -> Floats:
+        """The draws from the posterior, made on first use."""
         return self.sample()
 
 
@@ -64,7 +65,11 @@ def bayesian_sign_test(
 def bayesian_signed_rank_test(
     a: ArrayLike, b: ArrayLike, *, rope: float, draws: int = DRAWS, seed: int = 0
 ) -> Posterior:
-    """Run the Bayesian signed-rank test, with a prior weight of 0.5 at a difference of 0."""
+    """Run the Bayesian signed-rank test, with a prior weight of 0.5 at a difference of 0.
+
+    >>> round(bayesian_signed_rank_test([5, 6, 7], [1, 1, 1], rope=0.5).a_better, 1)
+    1.0
+    """
     return _on_pair("signed-rank", a, b, rope, draws, seed)
 
 

@@ -22,6 +22,10 @@ def rank_intervals(
     """Return each method's `mean_rank` with a percentile bootstrap interval, `low` to `high`.
 
     Data sets are resampled. On fewer than about 20 the intervals are too narrow.
+
+    >>> from rankwise.stats import load_example
+    >>> rank_intervals(load_example().table).loc["IPADE"].round().to_dict()
+    {'mean_rank': 2.0, 'low': 2.0, 'high': 3.0}
     """
     require_level(alpha)
     require_whole("seed", seed, least=0)

@@ -105,7 +105,8 @@ def compare(
         raise InputError(f"These scores are already read. Give {names(reading)} to read_results().")
 
     given = results if isinstance(results, Scores) else read_results(results, **reading)
-    request["control"] = control = None if control is None else clean_name(control)
+    if control is not None and not (isinstance(control, str) and control in given.table.columns):
+        request["control"] = control = clean_name(control)
     _require_comparable(given, control, bool(per_dataset))
     scores = resolve_gaps(given, missing)
     _require_comparable(scores, control, bool(per_dataset))

@@ -10,7 +10,14 @@ from numpy.typing import ArrayLike
 
 from rankwise.stats import ties
 from rankwise.stats.arrays import Floats
-from rankwise.stats.matrix import Table, as_matrix, as_pair, observed_means, require_level
+from rankwise.stats.matrix import (
+    Table,
+    as_matrix,
+    as_pair,
+    observed_means,
+    require_flag,
+    require_level,
+)
 from rankwise.stats.signflip import subset_sum_cdf
 from rankwise.stats.tails import normal_bound
 from rankwise.stats.walsh import FAILURE, finite_leads, ordered_sums
@@ -48,6 +55,7 @@ def effect_size(
     (3.5, 1.0, 6.0)
     """
     require_level(alpha)
+    require_flag("relative", relative)
     differences, slack = ties.subtract(*as_pair(a, b), relative)
     return effect_of(differences[0], slack[0], alpha)
 
@@ -96,6 +104,9 @@ def contrast_estimation(scores: Table) -> pd.DataFrame:
     """Estimate each row method's score less each column method's, from medians (Doksum, 1967).
 
     Unlike the pairs' own medians, these estimates add up: (A - B) + (B - C) = A - C.
+
+    >>> contrast_estimation([[5, 3], [7, 6], [9, 5]]).to_numpy().tolist()
+    [[0.0, 2.0], [-2.0, 0.0]]
     """
     values, _, _, methods = as_matrix(scores)
     by_method = np.ascontiguousarray(values.T)

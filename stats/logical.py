@@ -34,6 +34,9 @@ def bergmann_hommel(pvalues: ArrayLike, *, monotone: bool = False) -> Floats:
     Give the pairs in the order of `itertools.combinations`. A pair's value is the largest
     |I| min p(I) over the sets I of pairs that hold it and could be exactly the equal ones.
     `monotone` then forces the values to rise with the raw ones, as KEEL and scmamp do.
+
+    >>> bergmann_hommel([0.01, 0.03, 0.5]).tolist()
+    [0.03, 0.03, 0.5]
     """
     values = checked(pvalues)
     k = _methods_behind(values)

@@ -36,6 +36,9 @@ def as_matrix(scores: Table, *, allow_gaps: bool = False) -> Matrix:
         return Matrix(np.asarray(scores, dtype=np.float64), tolerance_for([scores.dtype]))
     try:
         given = pd.DataFrame(scores)
+        types = set(given.dtypes)
+        if any(dtype.kind == "c" for dtype in types):
+            raise TypeError("complex numbers have no order")
         table = given.astype(np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(
@@ -49,7 +52,7 @@ def as_matrix(scores: Table, *, allow_gaps: bool = False) -> Matrix:
         )
     values = table.to_numpy()
     require_usable(table, (np.abs(values) <= LARGEST_SCORE) | (allow_gaps & np.isnan(values)))
-    tolerance = max(tolerance_for(set(given.dtypes)), carried_tolerance(scores))
+    tolerance = max(tolerance_for(types), carried_tolerance(scores))
     return Matrix(values, tolerance, table.index, table.columns)
 
 
@@ -85,21 +88,25 @@ def _is_sound(values: np.ndarray, dimensions: int) -> bool:
 
 def require_level(alpha: float) -> None:
     if not (isinstance(alpha, Real) and 0 < alpha < 1):
-        raise InputError(f"alpha must lie between 0 and 1, such as 0.05, but it is {alpha}.")
+        raise InputError(f"alpha must lie between 0 and 1, such as 0.05, but it is {alpha!r}.")
 
 
 def require_whole(name: str, value: object, *, least: int) -> None:
     if not (isinstance(value, Integral) and int(value) >= least):
-        raise InputError(f"{name} must be a whole number, {least} or more, but it is {value}.")
+        raise InputError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
 
 
 def carried_tolerance(scores: object) -> float:
     return getattr(scores, "attrs", {}).get(TOLERANCE_ATTRIBUTE, 0.0)
 
 
+def require_flag(name: str, value: object) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False, not {value!r}.")
+
+
 def require_direction(higher_is_better: object) -> None:
-    if not isinstance(higher_is_better, bool | np.bool_):
-        raise InputError(f"higher_is_better must be True or False, not {higher_is_better!r}.")
+    require_flag("higher_is_better", higher_is_better)
 
 
 def require_usable(table: pd.DataFrame, usable: ArrayLike) -> None:

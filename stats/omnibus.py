@@ -10,7 +10,7 @@ import pandas as pd
 
 from rankwise._files.errors import InputError
 from rankwise.stats.arrays import Floats
-from rankwise.stats.matrix import Table, as_matrix, observed_means, oriented
+from rankwise.stats.matrix import Table, as_matrix, observed_means, oriented, require_flag
 from rankwise.stats.ranks import (
     Ranker,
     on_full_scale,
@@ -105,37 +105,62 @@ def friedman_aligned_ranks(
 def friedman(
     scores: Table, *, higher_is_better: bool = True, tie_correction: bool = True
 ) -> RankTestResult:
-    """Run Friedman's test (1937). Rows are data sets, columns methods."""
+    """Run Friedman's test (1937). Rows are data sets, columns methods.
+
+    >>> from rankwise.stats import load_example
+    >>> round(friedman(load_example().table).statistic, 2)
+    64.6
+    """
     return _on_table("friedman", scores, higher_is_better, tie_correction)
 
 
 def iman_davenport(
     scores: Table, *, higher_is_better: bool = True, tie_correction: bool = True
 ) -> RankTestResult:
-    """Run Iman and Davenport's (1980) F form of Friedman's test."""
+    """Run Iman and Davenport's (1980) F form of Friedman's test.
+
+    >>> from rankwise.stats import load_example
+    >>> round(iman_davenport(load_example().table).statistic, 2)
+    9.44
+    """
     return _on_table("iman-davenport", scores, higher_is_better, tie_correction)
 
 
 def quade(
     scores: Table, *, higher_is_better: bool = True, tie_correction: bool = True
 ) -> RankTestResult:
-    """Run Quade's test (1979), which weighs each data set by the rank of its range."""
+    """Run Quade's test (1979), which weighs each data set by the rank of its range.
+
+    >>> from rankwise.stats import load_example
+    >>> round(quade(load_example().table).statistic, 2)
+    5.89
+    """
     return _on_table("quade", scores, higher_is_better, tie_correction)
 
 
 def skillings_mack(scores: Table, *, higher_is_better: bool = True) -> RankTestResult:
-    """Run Skillings and Mack's test (1981) on a table with gaps (NaN), corrected for ties."""
+    """Run Skillings and Mack's test (1981) on a table with gaps (NaN), corrected for ties.
+
+    >>> round(skillings_mack([[3, 2, 1], [3, 2, 1], [3, None, 1]]).statistic, 2)
+    4.98
+    """
     return _on_table("skillings-mack", scores, higher_is_better)
 
 
 def repeated_measures_anova(scores: Table, *, higher_is_better: bool = True) -> RankTestResult:
-    """Run the F test on the scores, which assumes sphericity. `mean_ranks` are Friedman's."""
+    """Run the F test on the scores, which assumes sphericity. `mean_ranks` are Friedman's.
+
+    >>> from rankwise.stats import load_example
+    >>> round(repeated_measures_anova(load_example().table).statistic, 2)
+    6.92
+    """
     return _on_table("anova", scores, higher_is_better)
 
 
 def _on_table(
     test: str, scores: Table, higher_is_better: bool, tie_correction: bool = True
 ) -> RankTestResult:
+    require_flag("tie_correction", tie_correction)
     table, tolerance, _, methods = as_matrix(scores, allow_gaps=test == "skillings-mack")
     if len(table) < 2 and OMNIBUS_TESTS[test].symbol == "F":
         raise InputError("An F test needs two or more data sets, but the table has one row.")

@@ -17,7 +17,7 @@ from rankwise.stats.bayesian import (
 from rankwise.stats.direction import resolve_direction
 from rankwise.stats.gaps import MISSING_RULES, failures_in, has_kept_gaps
 from rankwise.stats.logical import require_few_methods
-from rankwise.stats.matrix import require_level
+from rankwise.stats.matrix import require_flag, require_level
 from rankwise.stats.omnibus import OMNIBUS_TESTS, RANKINGS
 from rankwise.stats.paired import WILCOXON_PVALUES, ZERO_RULES
 from rankwise.stats.scales import SCALES, resolve_scales
@@ -71,6 +71,7 @@ def check_request(given: dict[str, Any]) -> None:
     for option, choices in CHOICES.items():
         require_choice(option, given[option], choices)
     require_level(given["alpha"])
+    require_flag("robustness", given["robustness"])
     require_sampling(given["draws"], given["seed"])
     if given["rope"] is not None:
         require_rope(given["rope"])

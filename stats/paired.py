@@ -50,7 +50,7 @@ def signed_rank_tests(
     n = differences.shape[1]
     absent = np.zeros(len(differences), dtype=np.int64)
     if (gaps := np.isnan(differences)).any():
-        differences, absent = np.where(gaps, 0.0, differences), gaps.sum(axis=1)
+        differences, absent = np.where(gaps, 0.0, differences), gaps.sum(axis=1, dtype=np.int64)
     sizes, positive, starts = _sorted_by_size(differences, slack)
     nonzero = sizes > 0
     untied, wins = nonzero.sum(axis=1), positive.sum(axis=1)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rankwise._files.errors import InputError, require_choice, unknown_name
+from rankwise._files.errors import InputError, quoted, require_choice, unknown_name
 from rankwise.stats import paired, ties
-from rankwise.stats.matrix import Table, as_pair
+from rankwise.stats.matrix import Table, as_pair, require_flag
 from rankwise.stats.omnibus import RANKINGS, RankTestResult
 from rankwise.stats.ranks import ranked_table
 from rankwise.stats.tails import two_sided_normal
@@ -90,8 +90,10 @@ def wilcoxon(
     """
     require_choice("zeros", zeros, paired.ZERO_RULES)
     require_choice("method", method, paired.WILCOXON_PVALUES)
+    require_flag("relative", relative)
     differences, slack = ties.subtract(*as_pair(a, b), relative)
-    return first_row(WilcoxonResult, paired.signed_rank_tests(differences, slack, zeros, method))
+    columns = paired.signed_rank_tests(differences, slack, zeros or "drop", method or "exact")
+    return first_row(WilcoxonResult, columns)
 
 
 def sign_test(a: ArrayLike, b: ArrayLike, *, zeros: str = "drop") -> SignTestResult:
@@ -107,7 +109,11 @@ def sign_test(a: ArrayLike, b: ArrayLike, *, zeros: str = "drop") -> SignTestRes
 
 
 def paired_t_test(a: ArrayLike, b: ArrayLike) -> TTestResult:
-    """Run Student's t-test on scores paired by data set."""
+    """Run Student's t-test on scores paired by data set.
+
+    >>> round(paired_t_test([3, 5, 7, 9], [2, 3, 4, 5]).pvalue, 3)
+    0.03
+    """
     return first_row(TTestResult, paired.t_tests(*ties.subtract(*as_pair(a, b))))
 
 
@@ -120,6 +126,8 @@ def z_test(omnibus: RankTestResult, a: object, b: object) -> ZTestResult:
     >>> round(z_test(friedman_aligned_ranks(load_example().table), "IPADE", "1NN").statistic, 3)
     4.879
     """
+    if not isinstance(omnibus, RankTestResult):
+        raise InputError("z_test takes the result of an omnibus test, such as friedman(scores).")
     ranks = omnibus.mean_ranks
     _require_methods(ranks.index, a, b)
     if np.isnan(omnibus.standard_error):
@@ -139,9 +147,12 @@ def exact_rank_test(
     """Flip the signs of two methods' differences in the table's ranks.
 
     `statistic` is b's rank sum less a's, so it is positive where a is better.
+
+    >>> exact_rank_test([[3, 2, 1]] * 6, 0, 2, ranks="friedman")
+    RankSumResult(statistic=12.0, pvalue=0.03125, exact=True)
     """
     require_choice("ranks", ranks, RANKINGS)
-    table = ranked_table(scores, RANKINGS[ranks].ranker, higher_is_better)
+    table = ranked_table(scores, RANKINGS[ranks or "aligned"].ranker, higher_is_better)
     _require_methods(table.columns, a, b)
     columns = exact_rank_tests(
         table[[a]].to_numpy().T, table[[b]].to_numpy().T, MAX_EXACT_RANK_STEPS
@@ -153,3 +164,5 @@ def _require_methods(methods: pd.Index, *given: object) -> None:
     for method in given:
         if method not in methods:
             raise unknown_name("method", method, map(str, methods))
+        if methods.tolist().count(method) > 1:
+            raise InputError(f"Several methods are called {quoted(method)}. Rename them.")

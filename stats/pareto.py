@@ -50,21 +50,32 @@ def pareto_front(costs: ArrayLike) -> NDArray[np.bool_]:
     >>> pareto_front([[1, 9], [2, 9], [5, 3], [5, 3]]).tolist()
     [True, False, True, True]
     """
-    rows = np.asarray(costs, dtype=np.float64)
+    try:
+        rows = np.asarray(costs, dtype=np.float64)
+    except (TypeError, ValueError):
+        rows = np.empty(0)
     if rows.ndim != 2:
-        raise InputError("pareto_front takes a row for each candidate and a column for each cost.")
+        raise InputError("pareto_front takes numbers: a row for each candidate, a column a cost.")
     beaten = [((rows <= row).all(axis=1) & (rows < row).any(axis=1)).any() for row in rows]
     return ~np.array(beaten, dtype=bool) & ~np.isnan(rows).any(axis=1)
 
 
 def tradeoff(study: str | PathLike[str] | Any) -> Tradeoff:
-    """Sum up a study's folder, or what `run_study` returned."""
+    """Sum up a study's folder, or what `run_study` returned.
+
+    >>> from rankwise.reducers import run_study
+    >>> study = run_study(["sklearn:iris", "sklearn:wine"], "1nn,hart", folds=2, output="study")
+    >>> (tradeoff(study).table["reduction"] > 0.5).tolist()
+    [False, True]
+    """
     protocol: list[str] = []
     if isinstance(study, str | PathLike):
         datasets, methods, results = read_tables(Path(study))
         protocol = protocol_notes(study)
-    else:
+    elif hasattr(study, "results"):
         datasets, methods, results = study.datasets, study.methods, study.results
+    else:
+        raise InputError("tradeoff takes a study's folder, or what run_study returned.")
     methods = methods.set_index("method")
     figures = results[_MEASURES].astype(np.float64).mask(results["status"] != "ok")
     cells = figures.groupby([results["method"], results["dataset"]])
@@ -90,7 +101,15 @@ def tradeoff(study: str | PathLike[str] | Any) -> Tradeoff:
 
 
 def tradeoff_of(accuracy: Scores, reduction: Scores) -> Tradeoff:
-    """Sum up two tables of scores, over the methods and data sets that both have."""
+    """Sum up two tables of scores, over the methods and data sets that both have.
+
+    >>> from rankwise.stats import load_example
+    >>> table = tradeoff_of(load_example(), load_example("ipade_reduction")).table
+    >>> table.index[table["front"]].tolist()
+    ['IPADE']
+    """
+    if not (isinstance(accuracy, Scores) and isinstance(reduction, Scores)):
+        raise InputError("tradeoff_of takes two Scores: pass each table through read_results().")
     first, second = accuracy.table.align(reduction.table, join="inner")
     table = pd.DataFrame(
         {"accuracy": first.mean(skipna=False), "reduction": second.mean(skipna=False)}

@@ -69,10 +69,12 @@ class Comparison:
 
     @property
     def measure(self) -> str | None:
+        """The score's name, if the source gave one."""
         return self.scores.measure
 
     @property
     def datasets(self) -> list[str]:
+        """In the order of the input."""
         return self.scores.table.index.tolist()
 
     @property
@@ -95,10 +97,12 @@ class Comparison:
 
     @property
     def has_failures(self) -> bool:
+        """Whether any cell ranks last for want of a score."""
         return bool(failures_in(self.scores, self.options.missing).any())
 
     @property
     def has_gaps(self) -> bool:
+        """Whether `missing="keep"` left cells without a score."""
         return has_kept_gaps(self.scores, self.options.missing)
 
     @property
@@ -110,10 +114,12 @@ class Comparison:
 
     @property
     def z_name(self) -> str:
+        """The z test, with its ranking."""
         return PAIR_TESTS["z"].title(self.options)
 
     @property
     def adjustment_name(self) -> str:
+        """The adjustment that the verdicts used, as a sentence would name it."""
         return ADJUSTMENTS[self.options.adjust].title
 
     @property
@@ -200,6 +206,7 @@ class Comparison:
 
     @cached_property
     def nemenyi(self) -> NemenyiResult | None:
+        """Nemenyi's test of all pairs, whichever test decided. None with gaps."""
         if self.has_gaps:
             return None
         return nemenyi_on_ranks(self.mean_ranks, len(self.ranks), self.options.alpha)

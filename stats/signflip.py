@@ -167,7 +167,7 @@ def _tail_by_tie_groups(sizes: Ints, total: int) -> float:
         return math.nan
     room, chances = np.array([total]), np.ones(1)
     for value, count in others:
-        room = np.subtract.outer(room, value * np.arange(count + 1)).ravel()
+        room = np.subtract.outer(room, value * np.arange(count + 1, dtype=np.int64)).ravel()
         chances = np.outer(chances, _binomial(count)).ravel()[room >= 0]
         room = room[room >= 0]
     return float((chances * np.cumsum(_binomial(most))[np.minimum(room // common, most)]).sum())

@@ -33,11 +33,18 @@ class NemenyiResult:
 
     @cached_property
     def critical_difference(self) -> float:
+        """The smallest significant gap between two mean ranks, at `alpha`."""
         return critical_difference(len(self.mean_ranks), self.datasets, alpha=self.alpha)
 
 
 def nemenyi(scores: Table, *, higher_is_better: bool = True, alpha: float = 0.05) -> NemenyiResult:
-    """Run Nemenyi's test (1963) on Friedman's ranks. Rows are data sets, columns methods."""
+    """Run Nemenyi's test (1963) on Friedman's ranks. Rows are data sets, columns methods.
+
+    >>> from rankwise.stats import load_example
+    >>> result = nemenyi(load_example().table)
+    >>> round(result.critical_difference, 2), bool(result.pvalues.loc["IPADE", "1NN"] < 0.05)
+    (1.7, True)
+    """
     require_level(alpha)
     ranks = friedman_ranks(scores, higher_is_better=higher_is_better)
     means = pd.Series(ranks.to_numpy().mean(axis=0), ranks.columns, copy=False)

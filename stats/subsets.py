@@ -38,8 +38,8 @@ class Subsets:
             high, lead = self._run(removed, pairs, pairs)
         else:
             low, high, lead = self._screen.own_pairs(removed)
-            if (pairs := pairs[(low <= alpha) & (alpha < high)]).size:
-                high[pairs], lead[pairs] = self._run(removed, pairs, pairs)
+            pairs = pairs[(low <= alpha) & (alpha < high)]
+            high[pairs], lead[pairs] = self._run(removed, pairs, pairs)
         return np.sign(lead).astype(np.int64) * (high <= alpha)
 
     def _settled(self, removed: Bools, asked: Bools | bool) -> Ints:
@@ -52,12 +52,13 @@ class Subsets:
         sure, possible = self._passes(high), self._passes(low)
         # The pairs in doubt settle Holm's procedure. Some others, such as Li's, may need them all.
         for in_doubt in (possible & ~sure, True):
-            if not (unsettled := (possible & ~sure & asked).any(axis=1)).any():
+            if not (rows := np.unique(np.nonzero(possible & ~sure & asked)[0])).size:
                 break
-            cells = np.nonzero(unsettled[:, None] & in_doubt & (low < high))
+            places, pairs = np.nonzero((in_doubt & (low < high))[rows])
+            cells = rows[places], pairs
             high[cells], lead[cells] = self._run(removed, *cells)
             low[cells] = high[cells]
-            sure[unsettled], possible[unsettled] = (self._passes(p[unsettled]) for p in (high, low))
+            sure[rows], possible[rows] = self._passes(high[rows]), self._passes(low[rows])
         return np.sign(lead).astype(np.int64) * sure
 
     def _passes(self, pvalues: Floats) -> Bools:
@@ -66,15 +67,15 @@ class Subsets:
 
     def _run(self, removed: Bools, subsets: Ints, pairs: Ints) -> tuple[Floats, Floats]:
         """Return the p-value and the lead of pairs[i] on subsets[i]."""
-        contest, test, found = self.contest, OWN_TESTS[self._options.decide_by], []
+        contest, test = self.contest, OWN_TESTS[self._options.decide_by]
+        pvalues, leads = np.empty((2, len(pairs)))
         for batch in paired.batches(len(pairs), len(contest.merits)):
             a, b = (
                 contest.merits.T[side[pairs[batch]]] for side in (contest.first, contest.second)
             )
             a[removed[subsets[batch]]] = np.nan
             columns = test.on_differences(*contest.differences(a, b), self._options)
-            found.append([columns["pvalue"], columns["lead"]])
-        pvalues, leads = np.concatenate(found, axis=1)
+            pvalues[batch], leads[batch] = columns["pvalue"], columns["lead"]
         return pvalues, leads
 
     @cached_property

@@ -34,8 +34,8 @@ def _all_sums(n: int) -> tuple[Ints, Ints]:
 
 def _select(x: Floats, place: int) -> float:
     """Narrow down a range of j for each i, by pivots from a sample, and never list all the sums."""
-    own = np.arange(len(x))
-    start, stop = own, np.full(len(x), len(x))
+    own = np.arange(len(x), dtype=np.int64)
+    start, stop = own, np.full_like(own, len(x))
     while True:
         widths = stop - start
         ends = np.cumsum(widths)

@@ -43,6 +43,10 @@ def corrected_t_test(a: ArrayLike, b: ArrayLike, *, test_train_ratio: float) -> 
     """Run Nadeau and Bengio's (2003) corrected resampled t-test on scores paired by fold.
 
     `test_train_ratio` is test rows over training rows: 1/9 for ten folds, however often repeated.
+
+    >>> a, b = [0.91, 0.93, 0.90, 0.94, 0.92], [0.90, 0.90, 0.91, 0.89, 0.88]
+    >>> round(corrected_t_test(a, b, test_train_ratio=1 / 4).pvalue, 3)
+    0.212
     """
     return first_row(TTestResult, t_tests(*_over_folds(a, b, test_train_ratio), test_train_ratio))
 
@@ -50,7 +54,12 @@ def corrected_t_test(a: ArrayLike, b: ArrayLike, *, test_train_ratio: float) -> 
 def bayesian_correlated_t_test(
     a: ArrayLike, b: ArrayLike, *, rope: float, test_train_ratio: float
 ) -> CorrelatedTResult:
-    """Run the corrected t-test's Bayesian twin (Corani and Benavoli, 2015)."""
+    """Run the corrected t-test's Bayesian twin (Corani and Benavoli, 2015).
+
+    >>> a, b = [0.91, 0.93, 0.90, 0.94, 0.92], [0.90, 0.90, 0.91, 0.89, 0.88]
+    >>> round(bayesian_correlated_t_test(a, b, rope=0.01, test_train_ratio=1 / 4).a_better, 3)
+    0.782
+    """
     require_rope(rope)
     differences, slack = _over_folds(a, b, test_train_ratio)
     means = mean_differences(differences, slack, test_train_ratio)

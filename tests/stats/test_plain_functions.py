@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -62,6 +63,38 @@ def test_holm_thresholds_follow_their_pvalues():
     assert_allclose(stats.holm_thresholds([0.3, 0.001, 0.02]), [0.05, 0.05 / 3, 0.025])
 
 
+def test_none_stands_for_the_default():
+    a, b = [1, 2, 3, 4, 5, 6, 0], [1, 2, 0, 0, 0, 0, 1]
+    assert stats.wilcoxon(a, b, zeros=None, method=None) == stats.wilcoxon(a, b)
+    assert stats.exact_rank_test(np.eye(3), 0, 1, ranks=None).pvalue == 1
+
+
+@pytest.mark.parametrize("dtype", ["float32", "Float32", "float32[pyarrow]"])
+def test_single_precision_splits_no_tie(dtype):
+    scores = pd.DataFrame([[0.83, 0.81], [0.66, 0.64], [0.31, 0.29], [0.12, 0.1]]).astype(dtype)
+    assert set(stats.aligned_ranks(scores)[0]) == {2.5}
+    assert set(stats.compare(scores).omnibus.mean_ranks) == {2.5, 6.5}
+    assert stats.wilcoxon(scores[0], scores[1], method="normal").pvalue == pytest.approx(
+        0.0455, 0.01
+    )
+
+
+@given(st.lists(st.sampled_from([0, 1e-300, 0.001, 0.01, 0.02, 0.03, 0.3, 1]), max_size=7))
+def test_hommel_is_closed_testing_with_simes(pvalues):
+    wanted = np.zeros(len(pvalues))
+    for size in range(1, len(pvalues) + 1):
+        for chosen in map(list, combinations(range(len(pvalues)), size)):
+            simes = size * (np.sort(np.take(pvalues, chosen)) / np.arange(1, size + 1)).min()
+            wanted[chosen] = np.maximum(wanted[chosen], simes)
+    assert_allclose(stats.hommel(pvalues), wanted, rtol=1e-14)
+
+
+def test_a_control_is_first_looked_up_as_given():
+    scores = stats.Scores(table=pd.DataFrame(np.eye(3), [*"xyz"], ["'=x", "a b", "c"]))
+    assert stats.compare(scores, control="'=x").options.control == "'=x"
+    assert stats.compare(scores, control=" a  b").options.control == "a b"
+
+
 def test_wilcoxon_pairs_series_by_label():
     a = pd.Series([1.0, 5, 9], index=list("xyz"))
     assert stats.wilcoxon(a, (a - 1)[::-1]).wins == 3
@@ -79,6 +112,20 @@ def test_wilcoxon_pairs_series_by_label():
         (lambda: stats.friedman([[1, np.inf]]), "inf"),
         (lambda: stats.aligned_ranks([1, 2, 3]), "two or more methods"),
         (lambda: stats.aligned_ranks([["iris", 1, 2]]), "iris"),
+        (lambda: stats.friedman(np.eye(3) * 1j), "complex"),
+        (lambda: stats.friedman(np.ma.masked_equal(np.eye(3), 1)), "nan"),
+        (lambda: stats.wilcoxon(np.ma.masked_equal([1.0, 2], 1), [3, 4]), "nan"),
+        (lambda: stats.wilcoxon([[1], [2, 3]], [1, 2]), "flat lists"),
+        (lambda: stats.rank_sum_test({1, 2}, [1, 2]), "flat lists"),
+        (lambda: stats.wilcoxon([1, 2], [2, 1], relative="no"), "True or False"),
+        (lambda: stats.friedman(np.eye(3), tie_correction="no"), "True or False"),
+        (lambda: stats.compare(np.eye(3), robustness="no"), "True or False"),
+        (lambda: stats.holm_thresholds([0.1], alpha=5), "between 0 and 1"),
+        (lambda: stats.z_test(np.eye(3), 0, 1), "result of an omnibus test"),
+        (lambda: stats.exact_rank_test(pd.DataFrame(np.eye(3), columns=[*"aab"]), "a", "b"), "Sev"),
+        (lambda: stats.pareto_front([["a", 1]]), "takes numbers"),
+        (lambda: stats.tradeoff(3), "study's folder"),
+        (lambda: stats.tradeoff_of(np.eye(3), np.eye(3)), "two Scores"),
     ],
 )
 def test_bad_arguments_are_refused(call, cause):
