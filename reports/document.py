@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from rankwise.reports.plots.chart import Chart
+    from rankwise.reports.render.columns import Layout
     from rankwise.reports.render.shapes import Picture
 
 
@@ -99,7 +100,14 @@ class Table:
 
         return table_latex(self)
 
+    @cached_property
+    def layout(self) -> Layout:
+        from rankwise.reports.render.columns import lay_out_table
+
+        return lay_out_table(self)
+
     def to_html(self) -> str:
+        """Return the table as a fragment of HTML."""
         from rankwise.reports.render.html import fragment_html
 
         return fragment_html([self])
@@ -150,7 +158,8 @@ class Figure:
 
     @cached_property
     def files(self) -> dict[str, bytes]:
-        return {kind: self.to_bytes(kind) for kind in ("pdf", "svg", "png")}
+        """The forms that both the page and the folder hold."""
+        return {kind: self.to_bytes(kind) for kind in ("pdf", "svg")}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -75,7 +75,7 @@ def build_alone(kind: type, name: str, result: Comparison, style: Style) -> Sequ
     if kind is Figure:
         return figures(result, replace(style, figures=None), *FIGURES.keys() & {name})
     if kind is Passage:
-        return passages(result)
+        return passages(result, name)
     tables: dict[str, Callable[[Comparison], Table]] = {
         "ranks": ranks_table,
         "holm": holm_table,

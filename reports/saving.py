@@ -1,6 +1,7 @@
 """A document as the files of a report's folder."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from rankwise.reports.render.html import document_html
 from rankwise.reports.render.latex import document_latex, figure_latex
 
 OWNER = "report"
+# More than the cores, as each mostly waits for its turn at the interpreter.
+_PAINTERS = 4
 
 Files = dict[str, str | bytes]
 
@@ -19,13 +22,24 @@ def save_document(
     document: Document, folder: str | PathLike[str], more: Mapping[str, str] | None = None
 ) -> Path:
     """Write the document in every format, with `more` files by name, and return its page."""
-    files: Files = {
-        "report.html": document_html(document),
-        "report.tex": document_latex(document),
-        **(more or {}),
-    }
-    for block in blocks_of(document.sections):
-        files |= _files_of(block)
+    from rankwise.reports.render.png import picture_png
+
+    blocks = blocks_of(document.sections)
+    # Pillow does most of a PNG's work without the interpreter's lock, so a second core can.
+    with ThreadPoolExecutor(_PAINTERS) as painters:
+        pngs = {
+            f"figures/{block.name}.png": painters.submit(picture_png, block.picture)
+            for block in blocks
+            if isinstance(block, Figure)
+        }
+        files: Files = {
+            "report.html": document_html(document),
+            "report.tex": document_latex(document),
+            **(more or {}),
+        }
+        for block in blocks:
+            files |= _files_of(block)
+        files |= {name: png.result() for name, png in pngs.items()}
     if document.cited:
         files["references.bib"] = bibliography(document.cited)
     write_files(Path(folder), files, owner=OWNER)

@@ -18,7 +18,7 @@ from rankwise.reports.plots.chart import (
     Points,
     Tick,
 )
-from rankwise.reports.plots.pairs import lead_title, pair_rows, shown_pairs
+from rankwise.reports.plots.pairs import lead_title, pair_rows, rows_for, shown_pairs
 from rankwise.reports.render.axes import draw_chart
 from rankwise.reports.render.fonts import text_width
 from rankwise.reports.wording import win_tie_loss
@@ -59,7 +59,7 @@ def differences_chart(result: Comparison) -> Chart:
     points = np.concatenate(clouds)
     x = points[:, 0]
 
-    drawn = result.pairs.set_index(["method_a", "method_b"]).loc[pairs, ["wins", "ties", "losses"]]
+    drawn = rows_for(pairs, result.pairs)[["wins", "ties", "losses"]]
     counts = [Tick(row, win_tie_loss(pair)) for row, pair in enumerate(drawn.to_dict("records"))]
     rows = pair_rows(result, pairs)
     width = rows.rest - TICK_GAP - max(text_width(tick.text) for tick in counts)

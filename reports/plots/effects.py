@@ -8,7 +8,7 @@ import numpy as np
 
 from rankwise.reports.plots.axes import number_axis
 from rankwise.reports.plots.chart import BLUE, FAINT, GREY, INK, Areas, Chart, Lines, Mark, Points
-from rankwise.reports.plots.pairs import lead_title, pair_rows, shown_pairs
+from rankwise.reports.plots.pairs import lead_title, pair_rows, rows_for, shown_pairs
 from rankwise.reports.render.axes import draw_chart
 from rankwise.stats import Comparison
 
@@ -24,9 +24,9 @@ def plot_effects(result: Comparison, *, ax: Axes | None = None) -> Axes:
 
 
 def effects_chart(result: Comparison) -> Chart:
-    pairs, keys = shown_pairs(result), ["method_a", "method_b"]
-    effects = result.effects.set_index(keys).reindex(pairs)[_COLUMNS].to_numpy()
-    decided = result.pairs.set_index(keys).loc[pairs, "better"].notna().to_numpy()
+    pairs = shown_pairs(result)
+    effects = rows_for(pairs, result.effects)[_COLUMNS].to_numpy()
+    decided = rows_for(pairs, result.pairs)["better"].notna().to_numpy()
     # The rope is in the scores' units, which a relative lead is not.
     rope = result.options.rope if result.options.scales == "alike" and result.options.rope else 0
     rows, finite = pair_rows(result, pairs), effects[np.isfinite(effects)]

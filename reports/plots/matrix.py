@@ -59,7 +59,8 @@ def matrix_chart(result: Comparison, highlight: str | None = None) -> Chart:
     place = {method: i for i, method in enumerate(methods)}
     squares: dict[str, list[Path]] = {standing: [] for standing in _COLOURS}
     notes = []
-    columns = (result.pairs[key] for key in ("method_a", "method_b", "wins", "losses", "better"))
+    keys = ("method_a", "method_b", "wins", "losses", "better")
+    columns = (result.pairs[key].tolist() for key in keys)
     for a, b, wins, losses, winner in zip(*columns, strict=True):
         for row, column, won in ((a, b, wins), (b, a, losses)):
             x, y, r = place[column], place[row], 0.47

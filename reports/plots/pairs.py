@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+import pandas as pd
+
 from rankwise._files.errors import InputError, unknown_name
 from rankwise.reports.plots.axes import ROOM_IN_COLUMN, Rows, rows_of
 from rankwise.reports.render.fonts import text_width
@@ -15,11 +17,20 @@ _MOST_PAIRS = 15
 _MOST_ROWS = 40
 
 
+def pairs_in(table: pd.DataFrame) -> list[Pair]:
+    return list(zip(table["method_a"].tolist(), table["method_b"].tolist(), strict=True))
+
+
 def shown_pairs(result: Comparison) -> list[Pair]:
     """Return the tested pairs, or only the ranking's neighbours among many."""
-    tested = zip(result.pairs["method_a"], result.pairs["method_b"], strict=True)
     few = result.options.control or len(result.pairs) <= _MOST_PAIRS
-    return list(tested if few else pairwise(result.methods))[:_MOST_ROWS]
+    return (pairs_in(result.pairs) if few else list(pairwise(result.methods)))[:_MOST_ROWS]
+
+
+def rows_for(pairs: Sequence[Pair], table: pd.DataFrame) -> pd.DataFrame:
+    """Return these pairs' rows of a table of pairs, with NaN for a pair that it lacks."""
+    labels = dict(zip(pairs_in(table), table.index, strict=True))
+    return table.reindex([labels.get(pair, -1) for pair in pairs])
 
 
 def omissions(result: Comparison) -> str:

@@ -37,6 +37,14 @@ class Fit:
         return self.width > _LINES[self.font], len(self.parts)
 
 
+@dataclass(frozen=True)
+class Layout:
+    """`paddings` has, for each column's rows and footer, unseen text that lines up the points."""
+
+    fit: Fit
+    paddings: list[list[str]]
+
+
 def flat_headings(table: Table) -> list[str]:
     """Return headings for a format that has only one row of them."""
     return [(f"{c.group}: " if c.group else "") + plain(c.heading) for c in table.columns]
@@ -44,7 +52,16 @@ def flat_headings(table: Table) -> list[str]:
 
 def width_of(text: Text) -> float:
     """Estimate the width from the kinds of character."""
-    return _plain_width(plain(text).translate(_ZEROED)) * (1.15 if is_strong(text) else 1)
+    return _width(_shape(text), is_strong(text))
+
+
+def _shape(text: Text) -> str:
+    """Return the text with its digits as zeros, which makes most cells of a column alike."""
+    return plain(text).translate(_ZEROED)
+
+
+def _width(shape: str, strong: bool) -> float:
+    return _plain_width(shape) * (1.15 if strong else 1)
 
 
 @lru_cache(maxsize=2**14)
@@ -64,20 +81,19 @@ def _character_width(character: str) -> float:
     return 0.53 if narrow and character not in "mw" else 0.85
 
 
-def paddings(table: Table, part: Sequence[int]) -> list[list[str]]:
-    """Return, for these columns of each row and footer, unseen text that lines up the points."""
+def lay_out_table(table: Table) -> Layout:
     lines = [*table.rows, *table.footer]
-    padded = (
-        _column_paddings([line[j] for line in lines])
-        if table.columns[j].numeric
-        else [""] * len(lines)
-        for j in part
-    )
-    return [list(row) for row in zip(*padded, strict=True)]
+    bodies, paddings = [], []
+    for j, column in enumerate(table.columns):
+        cells = [line[j] for line in lines]
+        shapes = list(map(_shape, cells))
+        looks = set(zip(shapes, map(is_strong, cells), strict=True))
+        bodies.append(max(starmap(_width, looks), default=0))
+        paddings.append(_paddings(shapes) if column.numeric else [""] * len(lines))
+    return Layout(_best_fit(table, bodies), paddings)
 
 
-def _column_paddings(cells: Sequence[Text]) -> list[str]:
-    shapes = [plain(cell).translate(_ZEROED) for cell in cells]
+def _paddings(shapes: Sequence[str]) -> list[str]:
     found = {shape: _AFTER_THE_UNITS.fullmatch(shape) for shape in dict.fromkeys(shapes)}
     tails = {shape: match[1] for shape, match in found.items() if match}
     longest = max(tails.values(), key=_plain_width, default="")
@@ -91,12 +107,8 @@ def _column_paddings(cells: Sequence[Text]) -> list[str]:
     return [by_shape.get(shape, "") for shape in shapes]
 
 
-def best_fit(table: Table) -> Fit:
+def _best_fit(table: Table, bodies: list[float]) -> Fit:
     """Shrink the font, and then wrap long names, as far as that saves splitting the table."""
-    lines = [*table.rows, *table.footer]
-    bodies = [
-        max((width_of(line[j]) for line in lines), default=0) for j in range(len(table.columns))
-    ]
     natural = [max(b, width_of(c.heading)) for c, b in zip(table.columns, bodies, strict=True)]
 
     def fit(widest: float, font: str) -> Fit:

@@ -33,13 +33,16 @@ def font_file(bold: bool) -> Path:
 def pdf_font(bold: bool) -> TTFont:
     from reportlab.pdfbase import pdfmetrics, ttfonts
 
-    font = ttfonts.TTFont(f"rankwise-{font_file(bold).stem}", font_file(bold))
+    # By default, every ASCII letter would be embedded, used or not.
+    font = ttfonts.TTFont(f"rankwise-{font_file(bold).stem}", font_file(bold), asciiReadable=False)
     pdfmetrics.registerFont(font)
     return font
 
 
 def drawable(text: str) -> str:
     """Put a stand-in for each character that the font lacks or that is written from the right."""
+    if text.isascii() and text.isprintable():
+        return text
     known = pdf_font(False).face.charWidths
     return "".join(
         c
@@ -62,6 +65,8 @@ def wrapped(text: str, room: float, size: float = FONT_SIZE, bold: bool = False)
     def fits(line: str) -> bool:
         return text_width(line.rstrip(), size, bold) <= room
 
+    if "\n" not in text and fits(text):
+        return text.strip()
     lines = [""]
     for word in _AFTER_A_BREAK.split(text):
         for piece in [word] if fits(word) else word:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from html import escape
 from itertools import groupby
+from pathlib import Path
+from string import Template
 
 from rankwise.reports.document import (
     Block,
@@ -15,6 +17,7 @@ from rankwise.reports.document import (
     Figure,
     Footnote,
     Math,
+    Number,
     Paragraph,
     Passage,
     Section,
@@ -25,7 +28,6 @@ from rankwise.reports.document import (
 )
 from rankwise.reports.references import REFERENCES
 from rankwise.reports.render.bibtex import bibliography
-from rankwise.reports.render.columns import best_fit, paddings
 from rankwise.reports.render.latex import figure_latex
 
 # Fewer columns fit a printed page by wrapping their text.
@@ -45,18 +47,37 @@ div.rankwise .group { text-align: center; }
 
 
 def document_html(document: Document) -> str:
-    import jinja2
-
-    writer = _PageWriter()
-    body = [writer.block(section, anchor=f"s{i}") for i, section in enumerate(document.sections, 1)]
-    loader = jinja2.PackageLoader("rankwise.reports.render", "templates")
-    templates = jinja2.Environment(loader=loader, autoescape=True, keep_trailing_newline=True)
-    return templates.get_template("page.html.jinja").render(
-        document=document,
-        body=body,
-        references=[REFERENCES[key].full for key in document.cited],
-        bibtex=_source("BibTeX", bibliography(document.cited)),
+    writer, sections = _PageWriter(), document.sections
+    body = [writer.block(section, anchor=f"s{i}") for i, section in enumerate(sections, 1)]
+    contents = _contents(sections, "s")
+    if cited := document.cited:
+        items = "".join(f"<li>{escape(r)}</li>" for r in sorted(REFERENCES[k].full for k in cited))
+        source = _source("BibTeX", bibliography(cited))
+        inside = f"<h2>References</h2>\n<ul>{items}</ul>\n{source}"
+        body.append(f'<section id="references">\n{inside}\n</section>')
+        contents += '<li><a href="#references">References</a></li>'
+    page, style, script = (
+        Path(__file__).with_name("templates").joinpath(f"page.{kind}").read_text("utf-8")
+        for kind in ("html", "css", "js")
     )
+    return Template(page).substitute(
+        title=escape(document.title),
+        subtitle=escape(document.subtitle),
+        contents=contents,
+        body="\n".join(body),
+        style=style,
+        script=script,
+    )
+
+
+def _contents(parts: Sequence[Block | Section], anchor: str, levels: int = 2) -> str:
+    items = []
+    for i, part in enumerate(parts, 1):
+        if levels and isinstance(part, Section):
+            inner = _contents(part.blocks, f"{anchor}{i}-", levels - 1)
+            link = f'<a href="#{anchor}{i}">{escape(part.title)}</a>'
+            items.append(f"<li>{link}{inner and f'<ol>{inner}</ol>'}</li>\n")
+    return "".join(items)
 
 
 def fragment_html(blocks: Sequence[Block | Section]) -> str:
@@ -98,6 +119,8 @@ class _Writer:
 
     def _text(self, text: Text) -> str:
         match text:
+            case Number():
+                return text
             case str() | Math() | Cite():
                 return escape(plain(text))
             case Strong():
@@ -127,19 +150,18 @@ class _Writer:
         return f'<div style="overflow-x:auto">{self._grid(table, range(len(table.columns)))}</div>'
 
     def _grid(self, table: Table, part: Sequence[int]) -> str:
-        columns, pads = table.columns, paddings(table, part)
+        columns, lines = table.columns, [*table.rows, *table.footer]
         looks = {j: _look(columns[j]) for j in part}
 
-        def cell(j: int, text: Text, padding: str) -> str:
-            tag, more = "th" if columns[j].key else "td", looks[j]
-            if padding:
-                more += f' data-pad="{escape(padding)}"'
-            return f"<{tag}{more}>{self._text(text)}</{tag}>"
+        def cells(j: int) -> list[str]:
+            tag, pads = "th" if columns[j].key else "td", table.layout.paddings[j]
+            more = {pad: looks[j] + (pad and f' data-pad="{escape(pad)}"') for pad in set(pads)}
+            return [
+                f"<{tag}{more[pad]}>{self._text(line[j])}</{tag}>"
+                for line, pad in zip(lines, pads, strict=True)
+            ]
 
-        rows = [
-            f"<tr>{''.join(map(cell, part, (line[j] for j in part), padding))}</tr>\n"
-            for line, padding in zip([*table.rows, *table.footer], pads, strict=True)
-        ]
+        rows = [f"<tr>{''.join(row)}</tr>\n" for row in zip(*map(cells, part), strict=True)]
         headings = (
             f'<th scope="col"{looks[j]}>{self._text(columns[j].heading)}</th>' for j in part
         )
@@ -165,7 +187,7 @@ class _PageWriter(_Writer):
         if not isinstance(block, Figure):
             return _source("LaTeX", block.to_latex())
         # The page's script makes the SVG and the PNG from the image, so they need no second copy.
-        addresses = {kind: f"figures/{block.name}.{kind}" for kind in block.files}
+        addresses = {kind: f"figures/{block.name}.{kind}" for kind in ("pdf", "svg", "png")}
         addresses["pdf"] = _address("application/pdf", block.files["pdf"])
         links = "".join(
             f'<a download="{block.name}.{kind}" href="{address}">{kind.upper()}</a>'
@@ -175,7 +197,7 @@ class _PageWriter(_Writer):
 
     def _table(self, table: Table) -> str:
         whole = self._grid(table, range(len(table.columns)))
-        parts = best_fit(table).parts if table.columns[_MOST_COLUMNS_IN_PRINT:] else []
+        parts = table.layout.fit.parts if table.columns[_MOST_COLUMNS_IN_PRINT:] else []
         if len(parts) < 2:
             return f'<div class="scroll" tabindex="0">{whole}</div>'
         pieces = "".join(self._grid(table, part) for part in parts)
@@ -201,7 +223,7 @@ def _image(figure: Figure) -> str:
     return (
         f'<img alt="{escape(plain(figure.caption))}" width="{_ZOOM * width:.0f}" '
         f'height="{_ZOOM * height:.0f}" style="max-width:100%;height:auto" '
-        f'src="{_address("image/svg+xml", figure.to_bytes("svg"))}">'
+        f'src="{_address("image/svg+xml", figure.files["svg"])}">'
     )
 
 

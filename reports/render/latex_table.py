@@ -5,10 +5,11 @@ Floats work in documents of one column and of two, where longtable does not.
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 
 from rankwise.reports.document import Column, Table, Text
-from rankwise.reports.render.columns import GAP, Fit, best_fit, paddings, width_of
+from rankwise.reports.render.columns import GAP, Fit, width_of
 from rankwise.reports.render.latex_text import text_latex, within_the_line
 
 # In em of the table's font: what surely fits one column of two, and both.
@@ -19,7 +20,7 @@ _FLOATS_AT_A_TIME = 12
 
 
 def table_latex(table: Table) -> str:
-    fit, pads = best_fit(table), paddings(table, range(len(table.columns)))
+    fit = table.layout.fit
     pieces = [(part, rows) for part in fit.parts for rows in _pages(table, fit, part)]
     environment = "table*" if fit.width > _COLUMN else "table"
     # Columns stand further apart where that keeps the table within its column or page.
@@ -35,7 +36,7 @@ def table_latex(table: Table) -> str:
             if i
             else rf"\caption[]{{{text_latex(table.caption)}}}\label{{tab:{table.name}}}",
             rf"\{fit.font}\setlength{{\tabcolsep}}{{{gap / 2:.1f}em}}",
-            within_the_line(_tabular(table, fit, part, rows, pads)),
+            within_the_line(_tabular(table, part, rows)),
             rf"\end{{{environment}}}",
         ]
     return "\n".join(lines) + "\n"
@@ -49,7 +50,7 @@ def _pages(table: Table, fit: Fit, part: list[int]) -> list[range]:
         shares = (width_of(cells[j]) / fit.widths[j] for j in wrapped)
         return max((math.ceil(1.2 * share) for share in shares if share > 1), default=1)
 
-    heights = [lines(cells) for cells in [*table.rows, *table.footer]]
+    heights = [lines(cells) if wrapped else 1 for cells in [*table.rows, *table.footer]]
     room = max(_LINES_ON_A_PAGE - lines([column.heading for column in table.columns]), 1)
     share = min(
         room, sum(heights) / math.ceil(max(sum(heights), 1) / room) + max(heights, default=0)
@@ -63,9 +64,9 @@ def _pages(table: Table, fit: Fit, part: list[int]) -> list[range]:
     return list(map(range, starts, [*starts[1:], len(heights)]))
 
 
-def _tabular(
-    table: Table, fit: Fit, part: list[int], rows: range, pads: list[list[str]]
-) -> list[str]:
+def _tabular(table: Table, part: list[int], rows: range) -> list[str]:
+    fit, body = table.layout.fit, [*table.rows, *table.footer]
+
     def specification(j: int) -> str:
         numeric = table.columns[j].numeric
         if not fit.wrapped[j]:
@@ -73,21 +74,26 @@ def _tabular(
         ragged = r"\raggedleft" if numeric else r"\raggedright"
         return rf">{{{ragged}\arraybackslash}}p{{{fit.widths[j]:.1f}em}}"
 
-    def cell(j: int, text: Text, padding: str) -> str:
-        latex = text_latex(text, int(fit.widths[j] * 1.3)) if fit.wrapped[j] else text_latex(text)
-        return latex + (rf"\hphantom{{{text_latex(padding)}}}" if padding else "")
+    def column(j: int) -> list[str]:
+        """The heading, and then the cells."""
+        breaking = {"unbroken": int(fit.widths[j] * 1.3)} if fit.wrapped[j] else {}
+        write = partial(text_latex, **breaking)
+        paddings = table.layout.paddings[j]
+        phantoms = {p: p and rf"\hphantom{{{text_latex(p)}}}" for p in set(paddings)}
+        cells = [write(body[i][j]) + phantoms[paddings[i]] for i in rows]
+        return [write(table.columns[j].heading), *cells]
 
-    def row(cells: Sequence[Text], padding: Sequence[str]) -> str:
-        return " & ".join(cell(j, cells[j], padding[j]) for j in part) + r" \\"
-
-    body = [*table.rows, *table.footer]
+    heading, *lines = (" & ".join(row) + r" \\" for row in zip(*map(column, part), strict=True))
     return [
         rf"\begin{{tabular}}{{@{{}}{''.join(map(specification, part))}@{{}}}}",
         r"\toprule",
         *_group_headings([table.columns[j] for j in part]),
-        row([column.heading for column in table.columns], [""] * len(table.columns)),
+        heading,
         r"\midrule",
-        *("\\midrule\n" * (i == len(table.rows)) + row(body[i], pads[i]) for i in rows),
+        *(
+            "\\midrule\n" * (i == len(table.rows)) + line
+            for i, line in zip(rows, lines, strict=True)
+        ),
         r"\bottomrule",
         r"\end{tabular}",
     ]

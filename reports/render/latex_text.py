@@ -26,15 +26,18 @@ _SAFE = re.compile(
     "[ -~\xa0-\xff\u0100-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e"
     "Α-ΡΣ-Ωα-ω–—‘’“”„†‡•…‰€™←→↑↓↔∞√≈≠≤≥∈∑∏∂∇∼ℓ]"  # noqa: RUF001
 )
+_AS_TYPED = re.compile("[A-Za-z0-9./ ]*")
 _PIECE = 6
 
 
 def text_latex(text: Text, unbroken: int = 24) -> str:
     """Words longer than `unbroken` may break anywhere, so that long names stay on the page."""
     match text:
+        case str() if len(text) <= unbroken and _AS_TYPED.fullmatch(text):
+            return text
         case str():
             words = unicodedata.normalize("NFC", text).split(" ")
-            return " ".join(_word(word, unbroken) for word in words)
+            return " ".join([_word(word, unbroken) for word in words])
         case Math():
             return f"${text.latex}$"
         case Cite():
@@ -63,6 +66,8 @@ def is_settable(character: str) -> bool:
 
 @lru_cache(maxsize=2**14)
 def _word(word: str, unbroken: int) -> str:
+    if len(word) <= unbroken and _AS_TYPED.fullmatch(word):
+        return word
     word = "".join(c if is_settable(c) or c.isspace() else code_point(c) for c in word)
     size = _PIECE if len(word) > unbroken else unbroken
     pieces = (word[start : start + size] for start in range(0, len(word), size))

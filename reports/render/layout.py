@@ -97,7 +97,7 @@ def _block(label: Label) -> list[AnyShape]:
         for i in range(len(lines))
     )
     return [
-        replace(label, at=(x - rise, y) if label.turned else (x, y + rise), text=line)
+        label._replace(at=(x - rise, y) if label.turned else (x, y + rise), text=line)
         for line, rise in zip(lines, rises, strict=True)
         if line
     ]

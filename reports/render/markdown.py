@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from rankwise.reports.document import Strong, Table, Text, plain
+from rankwise.reports.document import Number, Strong, Table, Text, plain
 from rankwise.reports.render.columns import flat_headings
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|$&~#]")
@@ -11,6 +11,8 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|$&~#]")
 
 def text_markdown(text: Text) -> str:
     match text:
+        case Number():
+            return text
         case Strong():
             return f"**{text_markdown(text.text)}**"
         case tuple():

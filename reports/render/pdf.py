@@ -1,14 +1,25 @@
 """A picture as PDF, with its TrueType font embedded, as publishers ask."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
-from reportlab.pdfgen.pathobject import PDFPathObject
+from reportlab.lib.colors import HexColor
+from reportlab.pdfgen.canvas import Canvas
 
 from rankwise.reports.plots.chart import Path
 from rankwise.reports.render.fonts import drawable, pdf_font
-from rankwise.reports.render.shapes import EDGE_WIDTH, Discs, Label, Picture, Polygons, Strokes
+from rankwise.reports.render.shapes import (
+    EDGE_WIDTH,
+    LEAD,
+    Discs,
+    Label,
+    Picture,
+    Polygons,
+    Strokes,
+)
+
+_colour = cache(HexColor)
 
 
 def picture_pdf(picture: Picture) -> bytes:
@@ -18,64 +29,57 @@ def picture_pdf(picture: Picture) -> bytes:
     canvas.translate(-picture.box[0], -picture.box[1])
     canvas.setLineJoin(1)
     for shape in picture.shapes:
-        canvas.saveState()
-        match shape:
-            case Strokes():
-                canvas.setStrokeColor(shape.colour)
-                canvas.setLineWidth(shape.width)
-                canvas.setDash(list(shape.dashes))
-                canvas.drawPath(_path(shape.paths))
-            case Polygons():
-                outlines = _path(shape.outlines, closed=True)
-                canvas.drawPath(outlines, _paint(canvas, shape), True, FILL_NON_ZERO)
-            case Discs():
-                _discs(canvas, shape)
-            case Label():
-                _label(canvas, shape)
-        canvas.restoreState()
+        if not isinstance(shape, Label):
+            canvas.saveState()
+            _draw(canvas, shape)
+            canvas.restoreState()
+    _write(canvas, (shape for shape in picture.shapes if isinstance(shape, Label)))
     canvas.save()
     return buffer.getvalue()
 
 
-def _path(paths: Sequence[Path], *, closed: bool = False) -> PDFPathObject:
-    whole = PDFPathObject()
-    for first, *rest in paths:
-        whole.moveTo(*first)
-        for point in rest:
-            whole.lineTo(*point)
-        if closed:
-            whole.close()
-    return whole
+def _draw(canvas: Canvas, shape: Strokes | Polygons | Discs) -> None:
+    match shape:
+        case Strokes():
+            canvas.setStrokeColor(_colour(shape.colour))
+            canvas.setLineWidth(shape.width)
+            canvas.setDash(list(shape.dashes))
+            canvas.addLiteral(f"{_path(shape.paths)} S")
+        case Polygons():
+            canvas.setFillColor(_colour(shape.fill))
+            canvas.setStrokeColor(_colour(shape.edge or shape.fill))
+            canvas.setLineWidth(EDGE_WIDTH)
+            canvas.addLiteral(f"{_path(shape.outlines, ' h')} {'B' if shape.edge else 'f'}")
+        case Discs():
+            # A line of no length with round ends is a disc, in a tenth of a curve's numbers.
+            places = (f"{x:.1f} {y:.1f}" for x, y in shape.centres)
+            dots = " ".join([f"{at} m {at} l S" for at in places])
+            layers = [(shape.edge, EDGE_WIDTH), (shape.fill, -EDGE_WIDTH)] if shape.edge else []
+            canvas.setLineCap(1)
+            for colour, more in layers or [(shape.fill, 0)]:
+                canvas.setStrokeColor(_colour(colour), alpha=shape.opacity)
+                canvas.setLineWidth(2 * shape.radius + more)
+                canvas.addLiteral(dots)
 
 
-def _paint(canvas: Canvas, shape: Polygons | Discs) -> bool:
-    """Set the colours, and say whether there is an edge to stroke."""
-    canvas.setFillColor(shape.fill)
-    canvas.setStrokeColor(shape.edge or shape.fill)
-    canvas.setLineWidth(EDGE_WIDTH)
-    return shape.edge is not None
+def _path(paths: Sequence[Path], ending: str = "") -> str:
+    """Write PDF's own operators: ReportLab's paths take ten times as long over each number."""
+    return "\n".join(
+        " ".join([f"{x:.2f} {y:.2f} {'l' if i else 'm'}" for i, (x, y) in enumerate(path)]) + ending
+        for path in paths
+    )
 
 
-def _discs(canvas: Canvas, discs: Discs) -> None:
-    # A line of no length with round ends is a disc, in a tenth of the numbers that curves take.
-    dots = " ".join(f"{x:.1f} {y:.1f} m {x:.1f} {y:.1f} l S" for x, y in discs.centres)
-    layers = [(discs.edge, EDGE_WIDTH), (discs.fill, -EDGE_WIDTH)] if discs.edge else []
-    canvas.setLineCap(1)
-    for colour, more in layers or [(discs.fill, 0)]:
-        canvas.setStrokeColor(colour, alpha=discs.opacity)
-        canvas.setLineWidth(2 * discs.radius + more)
-        canvas.addLiteral(dots)
-
-
-def _label(canvas: Canvas, label: Label) -> None:
-    canvas.translate(*label.at)
-    if label.turned:
-        canvas.rotate(90)
-    canvas.setFont(pdf_font(label.bold).fontName, label.size)
-    canvas.setFillColor(label.colour)
-    draw = {
-        "left": canvas.drawString,
-        "center": canvas.drawCentredString,
-        "right": canvas.drawRightString,
-    }
-    draw[label.align](0, 0, drawable(label.text))
+def _write(canvas: Canvas, labels: Iterable[Label]) -> None:
+    text, look = canvas.beginText(), None
+    for label in labels:
+        font, words = pdf_font(label.bold), drawable(label.text)
+        if look != (look := (font, label.size, label.colour)):
+            text.setFont(font.fontName, label.size)
+            text.setFillColor(_colour(label.colour))
+        (x, y), back = label.at, LEAD[label.align] * font.stringWidth(words, label.size)
+        text.setTextTransform(
+            *((0, 1, -1, 0, x, y - back) if label.turned else (1, 0, 0, 1, x - back, y))
+        )
+        text.textLine(words)
+    canvas.drawText(text)

@@ -4,11 +4,12 @@ import io
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import combinations
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from rankwise.reports.plots.chart import Path, Point
+from rankwise.reports.plots.chart import WHITE, Path, Point
 from rankwise.reports.render.fonts import drawable, font_file, pdf_font
 from rankwise.reports.render.shapes import EDGE_WIDTH, Discs, Label, Picture, Polygons, Strokes
 
@@ -17,6 +18,8 @@ _DPI = 300
 _MOST_PIXELS = 4.5e6
 # Pillow does not smooth edges, so shapes are drawn this much larger and then reduced.
 _FINER = 2
+# Pillow looks colours up to within 4 levels, so a closer blend could take the place of white.
+_FINEST_BLEND = 14
 _ANCHORS = {"left": "ls", "center": "ms", "right": "rs"}
 
 
@@ -29,7 +32,8 @@ def picture_png(picture: Picture) -> bytes:
         return [((x - left) * fine, (top - y) * fine) for x, y in path]
 
     image = Image.new("RGB", (round(width * fine), round(height * fine)), "white")
-    pen, edge = ImageDraw.Draw(image, "RGBA"), round(EDGE_WIDTH * fine)
+    pen, blender = ImageDraw.Draw(image), ImageDraw.Draw(image, "RGBA")
+    edge = round(EDGE_WIDTH * fine)
     for shape in picture.shapes:
         match shape:
             case Strokes():
@@ -46,7 +50,7 @@ def picture_png(picture: Picture) -> bytes:
                 r = shape.radius * fine + (edge / 2 if shape.edge else 0)
                 fill = f"{shape.fill}{round(255 * shape.opacity):02X}"
                 for x, y in pixels(shape.centres):
-                    pen.ellipse((x - r, y - r, x + r, y + r), fill, shape.edge, edge)
+                    blender.ellipse((x - r, y - r, x + r, y + r), fill, shape.edge, edge)
 
     image = image.reduce(_FINER)
     for shape in picture.shapes:
@@ -54,14 +58,27 @@ def picture_png(picture: Picture) -> bytes:
             ((x, y),) = pixels([shape.at])
             _label(image, shape, round(x / _FINER), round(y / _FINER), scale)
     buffer = io.BytesIO()
-    # A chart has few colours, and a palette makes the file a third the size.
-    image = image.quantize(64, method=Image.Quantize.FASTOCTREE)
-    # The palette holds averages, which would leave the background not quite white.
-    palette = np.reshape(image.getpalette() or [], (-1, 3))
-    palette[palette.min(axis=1) > 250] = 255
-    image.putpalette(palette.ravel().tolist())
+    # A palette makes the file a third the size, and quicker to compress.
+    image = image.quantize(palette=_palette(picture), dither=Image.Dither.NONE)
     image.save(buffer, "png", dpi=(72 * scale, 72 * scale))
     return buffer.getvalue()
+
+
+def _palette(picture: Picture) -> Image.Image:
+    """Return the picture's colours with blends for their edges, which are finest against white."""
+    codes = {getattr(s, key, None) for s in picture.shapes for key in ("colour", "fill", "edge")}
+    white, *inks = (
+        np.array(ImageColor.getrgb(code))
+        for code in (WHITE, *sorted(filter(None, codes - {WHITE})))
+    )
+    blends = [[white]]
+    for ink in inks:
+        steps = min(np.abs(white - ink).max() // _FINEST_BLEND, 15)
+        blends.append(np.linspace(ink, white, max(steps, 1), endpoint=False))
+    blends += [np.linspace(a, b, 5)[1:-1] for a, b in combinations(inks, 2)]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.concatenate(blends)[:256].round().astype(np.uint8).tobytes())
+    return palette
 
 
 def _dashed(path: Path, dashes: Sequence[float]) -> Iterator[Path]:

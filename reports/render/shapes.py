@@ -1,7 +1,7 @@
 """A figure after layout: a few kinds of shape, in points, with y running upwards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rankwise.reports.plots.chart import INK, Align, Path, Point
 from rankwise.reports.render.fonts import text_width
@@ -9,28 +9,26 @@ from rankwise.reports.render.fonts import text_width
 EDGE_WIDTH = 0.7
 # As shares of the font's size.
 _ASCENT, _DESCENT = 0.8, 0.22
-_LEAD = {"left": 0.0, "center": 0.5, "right": 1.0}
+# The share of a label's width that comes before its point.
+LEAD = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 Box = tuple[float, float, float, float]
 
 
-@dataclass(frozen=True)
-class Strokes:
+class Strokes(NamedTuple):
     paths: Sequence[Path]
     colour: str
     width: float
     dashes: tuple[float, ...] = ()
 
 
-@dataclass(frozen=True)
-class Polygons:
+class Polygons(NamedTuple):
     outlines: Sequence[Path]
     fill: str
     edge: str | None = None
 
 
-@dataclass(frozen=True)
-class Discs:
+class Discs(NamedTuple):
     centres: Sequence[Point]
     radius: float
     fill: str
@@ -38,8 +36,7 @@ class Discs:
     opacity: float = 1.0
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     """One line of text, with `at` on its baseline. A `turned` one reads upwards."""
 
     at: Point
@@ -54,7 +51,7 @@ class Label:
     def box(self) -> Box:
         """Left, bottom, right and top."""
         (x, y), width = self.at, text_width(self.text, self.size, self.bold)
-        start = -_LEAD[self.align] * width
+        start = -LEAD[self.align] * width
         above, below = _ASCENT * self.size, _DESCENT * self.size
         if self.turned:
             return x - above, y + start, x + below, y + start + width
@@ -64,8 +61,7 @@ class Label:
 AnyShape = Strokes | Polygons | Discs | Label
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(NamedTuple):
     """The chart's frame has its lower left corner at the origin, inside `box`."""
 
     shapes: Sequence[AnyShape]

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from rankwise._files.grid import to_csv
-from rankwise.reports.document import Math, Table, Text, is_strong, parts_of, plain
+from rankwise.reports.document import Table, Text, is_strong, parts_of, plain
 from rankwise.reports.render.columns import flat_headings
 
 _PLAIN_NUMBER = re.compile(r"[−-]?\d+(?:\.\d+)?")
@@ -61,7 +61,7 @@ def _exact(cell: Text, numeric: bool) -> str | float:
     """Return a cell's number, or else its text with every number in it at full precision."""
     if not numeric:
         return plain(cell)
-    pieces = [_value(part) for part in parts_of(cell)]
+    pieces = [_value(cell)] if isinstance(cell, str) else list(map(_value, parts_of(cell)))
     if len(pieces) == 1:
         return pieces[0]
     # Text that began with a hyphen would be taken for a formula.
@@ -79,7 +79,7 @@ def _value(part: Text) -> str | float:
 
 
 def _number_format(cell: Text) -> str:
-    (part,) = parts_of(cell)
-    decimals = re.search(r"\.\d+", plain(part))
-    pattern = "0" + (re.sub(r"\d", "0", decimals[0]) if decimals else "")
-    return pattern + "E+00" * isinstance(part, Math)
+    """Show a number as it is printed in the other formats."""
+    mantissa, times, _ = plain(cell).partition("×")
+    _, point, decimals = mantissa.partition(".")
+    return f"0{point}{'0' * len(decimals)}{times and 'E+00'}"

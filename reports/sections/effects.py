@@ -71,6 +71,6 @@ def _contrasts_table(result: Comparison) -> list[Block]:
             caption=f"Contrast estimation based on medians: the {measure_of(result)} of the row’s "
             "method less that of the column’s. These estimates add up across pairs.",
             columns=[Column("Method", numeric=False, key=True), *map(Column, contrasts.columns)],
-            rows=[[method, *map(notation, row)] for method, row in contrasts.iterrows()],
+            rows=[[method, *map(notation, row)] for method, *row in contrasts.itertuples()],
         )
     ]

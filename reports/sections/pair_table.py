@@ -42,9 +42,15 @@ def pair_table(
         ],
         rows=[
             [*(pair[key] for key in keys), *(cell(pair) for _, cell in cells)]
-            for pair in pairs.head(most).to_dict("records")
+            for pair in records(pairs.head(most))
         ],
     )
+
+
+def records(table: pd.DataFrame) -> list[Row]:
+    """Return the rows as `to_dict("records")` would, which visits each cell in Python."""
+    keys, columns = table.columns.tolist(), (column.tolist() for _, column in table.items())
+    return [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def first_side(result: Comparison) -> str:

@@ -2,13 +2,12 @@
 
 from rankwise._files.errors import counted, listed
 from rankwise.reports import numbers
-from rankwise.reports.document import Block, Bullets, Cite, Passage, Text
+from rankwise.reports.document import Block, Cite, Passage, Text
 from rankwise.reports.numbers import chance
-from rankwise.reports.plots.pairs import focus
+from rankwise.reports.plots.pairs import focus, pairs_in
 from rankwise.reports.sections.provenance import program
 from rankwise.reports.sections.ranks import omnibus_statistic
-from rankwise.reports.sections.summary import headline
-from rankwise.reports.sections.verdict import limits_of_evidence, verdict
+from rankwise.reports.sections.verdict import claims, limits_of_evidence
 from rankwise.reports.wording import basis_of, confidence, measure_of, words_for
 from rankwise.stats import Comparison
 from rankwise.stats.adjustments import ADJUSTMENTS
@@ -23,11 +22,10 @@ _ZEROS = {
 }
 
 
-def passages(result: Comparison) -> list[Block]:
-    return [
-        Passage(name="methods", text=_spaced(_methods(result))),
-        Passage(name="results", text=_spaced(_results(result))),
-    ]
+def passages(result: Comparison, only: str | None = None) -> list[Block]:
+    writers = {"methods": _methods, "results": _results}
+    chosen = [only] if only in writers else writers
+    return [Passage(name=name, text=_spaced(writers[name](result))) for name in chosen]
 
 
 def _spaced(sentences: list[Text]) -> Text:
@@ -150,10 +148,10 @@ def _within(result: Comparison) -> list[Text]:
 
 
 def _results(result: Comparison) -> list[Text]:
-    claims = [item for b in verdict(result)[1:2] if isinstance(b, Bullets) for item in b.items]
-    claims = [headline(result), *(claims if len(claims) <= _MOST_CLAIMS else [])]
+    headline, *details = claims(result)
+    findings = [headline, *(details if len(details) <= _MOST_CLAIMS else [])]
     if result.single_dataset:
-        return [*claims, _nearest_rival(result), *limits_of_evidence(result)]
+        return [*findings, _nearest_rival(result), *limits_of_evidence(result)]
     test, ranks = result.omnibus, result.mean_ranks
     outcome = "does not reject" if result.gate_closed else "rejects"
     leaders = ranks.index[ranks == ranks.min()].tolist()
@@ -166,7 +164,7 @@ def _results(result: Comparison) -> list[Text]:
         ),
         f"{listed(leaders)} {'rank' if leaders[1:] else 'ranks'} first, with an average Friedman "
         f"rank of {ranks.min():.2f} (1 is the {words_for(result).best} score).",
-        *claims,
+        *findings,
         _nearest_rival(result),
     ]
     if result.options.bayesian:
@@ -189,7 +187,8 @@ def _nearest_rival(result: Comparison) -> Text:
     """Give the numbers for the control or the leader against its best-ranked rival."""
     a, b = focus(result)
     pairs, words = result.pairs, words_for(result)
-    (pair,) = pairs[(pairs["method_a"] == a) & (pairs["method_b"] == b)].to_dict("records")
+    row = pairs_in(pairs).index((a, b))
+    pair = {key: pairs[key].iat[row] for key in ("adjusted_pvalue", "wins", "ties", "losses")}
     rival = f"{b}, its best-ranked rival" if len(result.methods) > 2 else b
     pvalue = numbers.p_equals(pair["adjusted_pvalue"], level=result.options.alpha)
     if result.single_dataset:

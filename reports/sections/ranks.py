@@ -89,10 +89,8 @@ def ranks_table(result: Comparison) -> Table:
 
 
 def _by_method(result: Comparison, columns: Collection[pd.Series]) -> list[list[Text]]:
-    return [
-        [method, *(numbers.fixed(values[method]) for values in columns)]
-        for method in result.methods
-    ]
+    values = [column.to_dict() for column in columns]
+    return [[m, *(numbers.fixed(value[m]) for value in values)] for m in result.methods]
 
 
 def _intervals_table(result: Comparison) -> Table:

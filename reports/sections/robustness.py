@@ -5,7 +5,7 @@ from functools import partial
 from rankwise._files.errors import listed
 from rankwise.reports.document import Block, Bullets, Column, Paragraph, Table, Text
 from rankwise.reports.sections.limits import MOST_SUPPORTING_ROWS, cut_notice
-from rankwise.reports.sections.pair_table import NOTHING, Cell, Row, pair_table
+from rankwise.reports.sections.pair_table import NOTHING, Cell, Row, pair_table, records
 from rankwise.stats import Comparison, Robustness
 from rankwise.stats.robustness import POWER
 from rankwise.stats.verdict import PAIR_TESTS
@@ -31,7 +31,7 @@ def robustness(result: Comparison) -> list[Block]:
     weakest_first = claims.sort_values("pvalue", ascending=False, kind="stable")
     sentences = [
         _sentence(result, checks, claim)
-        for claim in weakest_first.head(MOST_SUPPORTING_ROWS).to_dict("records")
+        for claim in records(weakest_first.head(MOST_SUPPORTING_ROWS))
     ]
     text = " ".join(filter(None, [purpose, summary(result), *checks.left_out]))
     if len(claims) > 1:
@@ -72,7 +72,7 @@ def _sentence(result: Comparison, checks: Robustness, claim: Row) -> str:
         clauses.append(f"it does not hold under --missing {listed(rules)}")
     elif checks.gap_rules:
         clauses.append("no other rule for gaps overturns it")
-    return f"{winner} over {loser}: {'; '.join(filter(None, clauses))}."
+    return f"{winner} over {loser}: {'; '.join(filter(None, clauses)).removesuffix('.')}."
 
 
 def _on_datasets(claim: Row) -> str:

@@ -15,7 +15,6 @@ from rankwise.reports.wording import (
     basis_of,
     capitalised,
     deciding_test,
-    win_tie_loss,
     words_for,
 )
 from rankwise.stats import Comparison
@@ -145,10 +144,12 @@ def _summaries(
 
 def _records(result: Comparison, reference: str) -> dict[str, str]:
     """Return the reference's wins, ties and losses against each other method."""
-    pairs = result.pairs[["method_a", "method_b", "wins", "ties", "losses", "better"]]
-    turned = pairs.set_axis(["method_b", "method_a", "losses", "ties", "wins", "better"], axis=1)
-    own = pd.concat(side[side["method_a"] == reference] for side in (pairs, turned))
-    return {
-        pair["method_b"]: win_tie_loss(pair) + "*" * isinstance(pair["better"], str)
-        for pair in own.to_dict("records")
-    }
+    keys = ("method_a", "method_b", "wins", "ties", "losses", "better")
+    records = {}
+    for a, b, wins, ties, losses, winner in zip(
+        *(result.pairs[k].tolist() for k in keys), strict=True
+    ):
+        for first, other, won, lost in ((a, b, wins, losses), (b, a, losses, wins)):
+            if first == reference:
+                records[other] = f"{won}/{ties}/{lost}" + "*" * (winner in (a, b))
+    return records

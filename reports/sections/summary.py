@@ -5,23 +5,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from rankwise.reports import numbers
-from rankwise.reports.document import Block, Bullets, Column, Paragraph, Strong, Table, Text, plain
+from rankwise.reports.document import Block, Bullets, Column, Paragraph, Strong, Table, Text
 from rankwise.reports.sections.scores import Notation, score_cell
-from rankwise.reports.sections.verdict import verdict
+from rankwise.reports.sections.verdict import claims
 from rankwise.reports.style import Style
 from rankwise.reports.wording import PARTIAL_MEANS, capitalised
 from rankwise.stats import Comparison
 
 
 def headlines(results: Mapping[str, Comparison]) -> list[Block]:
-    first, *others = ((f"{capitalised(name)}: ", headline(r)) for name, r in results.items())
+    first, *others = ((f"{capitalised(name)}: ", claims(r)[0]) for name, r in results.items())
     return [Paragraph(Strong(first)), Bullets(others)]
-
-
-def headline(result: Comparison) -> str:
-    opening = verdict(result)[0]
-    assert isinstance(opening, Paragraph)
-    return plain(opening.text)
 
 
 def summary_table(results: Mapping[str, Comparison], style: Style) -> Table:

@@ -1,8 +1,7 @@
 """The outcome, in plain sentences."""
 
 from collections import defaultdict
-
-import pandas as pd
+from typing import NamedTuple
 
 from rankwise._files.errors import counted, listed
 from rankwise.reports.document import Block, Bullets, Paragraph, Strong
@@ -10,8 +9,16 @@ from rankwise.reports.wording import closed_gate, deciding_test, measure_of, wor
 from rankwise.stats import Comparison
 
 
+class _Rival(NamedTuple):
+    """The other method of a significant pair. `lead` is the winner's mean lead."""
+
+    name: str
+    lead: float
+    within_rope: bool
+
+
 def verdict(result: Comparison) -> list[Block]:
-    headline, *details = _against_control(result) if result.options.control else _all_pairs(result)
+    headline, *details = claims(result)
     blocks: list[Block] = [Paragraph(Strong(headline))]
     if details:
         blocks.append(Bullets(details))
@@ -19,64 +26,77 @@ def verdict(result: Comparison) -> list[Block]:
     return [*blocks, Paragraph(" ".join(basis))]
 
 
-def _against_control(result: Comparison) -> list[str]:
-    pairs, control, words = result.pairs, str(result.options.control), words_for(result)
-    won, undecided = pairs["better"] == control, pairs["better"].isna()
+def claims(result: Comparison) -> list[str]:
+    """Return the headline, and then a sentence for each finding behind it."""
+    beaten: dict[str, list[_Rival]] = defaultdict(list)
+    undecided = []
+    keys = ("method_a", "method_b", "better", "mean_advantage")
+    columns = [*(result.pairs[key].tolist() for key in keys), _within_rope(result)]
+    for a, b, winner, lead, slight in zip(*columns, strict=True):
+        if winner == a:
+            beaten[a].append(_Rival(b, lead, slight))
+        elif winner == b:
+            beaten[b].append(_Rival(a, -lead, slight))
+        else:
+            undecided.append((a, b))
+    write = _against_control if result.options.control else _all_pairs
+    # A name such as "Log. reg." brings its own full stop.
+    return [text.removesuffix(".") + "." for text in write(result, beaten, undecided)]
+
+
+def _against_control(
+    result: Comparison, beaten: dict[str, list[_Rival]], undecided: list[tuple[str, str]]
+) -> list[str]:
+    control, words = str(result.options.control), words_for(result)
+    won = beaten.pop(control, [])
+    lost = [rival._replace(name=winner) for winner, (rival,) in beaten.items()]
     sentences = [
-        _claim(result, control, pairs[chosen], wins=wins)
-        for chosen, wins in ((won, True), (~won & ~undecided, False))
-        if chosen.any()
+        _claim(result, control, rivals, wins=rivals is won) for rivals in (won, lost) if rivals
     ]
-    if undecided.any():
-        others = pairs.loc[undecided, "method_b"].tolist()
+    if others := [b for _, b in undecided]:
         rivals = listed(others) if len(others) == 1 else f"any of {listed(others)}"
-        sentences.append(f"No significant difference was found between {control} and {rivals}.")
+        sentences.append(f"No significant difference was found between {control} and {rivals}")
     if len(sentences) == 1:
         return sentences
-    lost = len(pairs) - won.sum() - undecided.sum()
     headline = (
-        f"Of the {len(pairs)} other methods, {control} {words.verb} significantly "
-        f"{words.better} than {won.sum() or 'none'}, and {words.worse} than {lost or 'none'}."
+        f"Of the {len(result.pairs)} other methods, {control} {words.verb} significantly "
+        f"{words.better} than {len(won) or 'none'}, and {words.worse} than {len(lost) or 'none'}"
     )
     return [headline, *sentences]
 
 
-def _all_pairs(result: Comparison) -> list[str]:
-    pairs, methods, words = result.pairs, result.methods, words_for(result)
-    decided = pairs[pairs["better"].notna()]
-    if decided.empty:
+def _all_pairs(
+    result: Comparison, beaten: dict[str, list[_Rival]], undecided: list[tuple[str, str]]
+) -> list[str]:
+    pairs, methods, words = len(result.pairs), result.methods, words_for(result)
+    if not beaten:
         among = listed(methods) if len(methods) == 2 else f"any two of the {len(methods)} methods"
-        return [f"No significant difference was found between {among}."]
-    by_winner = dict(iter(decided.groupby("better")))
+        return [f"No significant difference was found between {among}"]
     # The sort is stable, so methods with as many wins stay in ranking order.
-    winners = sorted((m for m in methods if m in by_winner), key=lambda m: -len(by_winner[m]))
-    sentences = [_claim(result, winner, by_winner[winner], wins=True) for winner in winners]
-    undecided = pairs.loc[pairs["better"].isna(), ["method_a", "method_b"]].to_numpy().tolist()
+    winners = sorted((m for m in methods if m in beaten), key=lambda m: -len(beaten[m]))
+    sentences = [_claim(result, winner, beaten[winner], wins=True) for winner in winners]
     if undecided:
         rest = f"in the other {len(undecided):,} pairs"
         where = rest if undecided[1:] else f"between {listed(undecided[0])}"
-        sentences.append(f"No significant difference was found {where}.")
-    if len(by_winner[winners[0]]) == len(methods) - 1:
+        sentences.append(f"No significant difference was found {where}")
+    if len(beaten[winners[0]]) == len(methods) - 1:
         return sentences
     headline = (
-        f"There is a significant difference in {len(decided):,} of the {len(pairs):,} pairs, "
-        f"but no method {words.verb} significantly {words.better} than all others."
+        f"There is a significant difference in {pairs - len(undecided):,} of the {pairs:,} pairs, "
+        f"but no method {words.verb} significantly {words.better} than all others"
     )
     return [headline, *sentences]
 
 
-def _claim(result: Comparison, subject: str, pairs: pd.DataFrame, *, wins: bool) -> str:
-    """Say that `subject` wins, or loses, all of these pairs, and where the means say otherwise."""
+def _claim(result: Comparison, subject: str, rivals: list[_Rival], *, wins: bool) -> str:
+    """Say that `subject` beats, or loses to, these rivals, and where the means say otherwise."""
     words = words_for(result)
-    is_first = pairs["method_a"] == subject
-    others = pairs["method_b"].where(is_first, pairs["method_a"])
-    everyone = len(others) == len(result.methods) - 1 > 2
-    rivals = f"all {len(others)} other methods" if everyone else listed(others.tolist())
+    everyone = len(rivals) == len(result.mean_ranks) - 1 > 2
+    others = f"all {len(rivals)} other methods" if everyone else listed([r.name for r in rivals])
     standing = words.better if wins else words.worse
-    sentence = f"{subject} {words.verb} significantly {standing} than {rivals}"
+    sentence = f"{subject} {words.verb} significantly {standing} than {others}"
 
-    lead = pairs["mean_advantage"].where(is_first, -pairs["mean_advantage"])
-    contrary = others[lead < 0 if wins else lead > 0].tolist()
+    contrary = [rival.name for rival in rivals if rival.lead < 0]
     reservations = []
     if contrary and result.options.scales == "alike":
         shared = " on the data sets they share" if result.has_failures or result.has_gaps else ""
@@ -84,23 +104,23 @@ def _claim(result: Comparison, subject: str, pairs: pd.DataFrame, *, wins: bool)
             f"its mean {measure_of(result)}{shared} is "
             f"{words.worse if wins else words.better} than that of {listed(contrary)}"
         )
-    if slight := others[_within_rope(result).loc[pairs.index]].tolist():
+    if slight := [rival.name for rival in rivals if rival.within_rope]:
         reservations.append(
             f"its difference from {listed(slight)} most probably lies within the rope of "
             f"±{result.options.rope:g}"
         )
-    return f"{sentence}{', although ' if reservations else ''}{', and '.join(reservations)}."
+    return f"{sentence}{', although ' if reservations else ''}{', and '.join(reservations)}"
 
 
-def _within_rope(result: Comparison) -> pd.Series:
+def _within_rope(result: Comparison) -> list[bool]:
     """Mark the pairs for which practical equivalence is the most probable outcome."""
     chances = result.bayesian
     if result.single_dataset and result.per_dataset and result.options.rope is not None:
         keys = ["method_a", "method_b"]
         chances = result.pairs[keys].merge(result.per_dataset.tests, how="left", on=keys)
     if chances is None:
-        return pd.Series(False, index=result.pairs.index)
-    return chances["equivalent"] > chances[["a_better", "b_better"]].max(axis=1)
+        return [False] * len(result.pairs)
+    return (chances["equivalent"] > chances[["a_better", "b_better"]].max(axis=1)).tolist()
 
 
 def _basis(result: Comparison) -> str:
@@ -169,8 +189,11 @@ def _agreement(result: Comparison) -> list[str]:
     if result.single_dataset:
         return []
     other = "Wilcoxon’s test" if decide_by == "z" else f"The {result.z_name}"
-    others_verdict = pairs["wilcoxon_better" if decide_by == "z" else "z_better"]
-    differing = pairs[pairs["better"].fillna("") != others_verdict.fillna("")]
+    own, others = (
+        pairs[key].fillna("").to_numpy()
+        for key in ("better", "wilcoxon_better" if decide_by == "z" else "z_better")
+    )
+    differing = pairs.loc[own != others, ["method_a", "method_b", "wilcoxon_better", "z_better"]]
     if differing.empty:
         return [f"{other} agrees on every pair." if len(pairs) > 1 else f"{other} agrees."]
     disagreement = f"{other} disagrees on {counted(len(differing), 'pair')}."

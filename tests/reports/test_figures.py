@@ -183,7 +183,7 @@ def test_no_label_overlaps_another_or_is_cut_off(k, length, control):
         if (k, length) != (40, 60) or figure.name not in ("ranks", "matrix"):
             assert picture.size[0] <= (252 if k < 40 and length < 60 else 516), figure.name
         # Pillow measures the text itself, so a white border shows that nothing is cut off.
-        pixels = np.asarray(Image.open(io.BytesIO(figure.files["png"])).convert("RGB"))
+        pixels = np.asarray(Image.open(io.BytesIO(figure.to_bytes("png"))).convert("RGB"))
         assert min(pixels[[0, -1]].min(), pixels[:, [0, -1]].min()) > 250, figure.name
 
 
