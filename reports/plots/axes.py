@@ -24,7 +24,12 @@ def number_axis(low: float, high: float, title: str = "", *, length: float = 150
     low, high = float(low), float(high)
     if high - low <= 1e-12 * max(abs(low), abs(high)):
         low, high = low - (abs(low) or 1) / 10, high + (abs(high) or 1) / 10
-    low, high = low - _PADDING * (high - low), high + _PADDING * (high - low)
+    padding = _PADDING * (high - low)
+    return round_axis(low - padding, high + padding, title, length=length)
+
+
+def round_axis(low: float, high: float, title: str, *, length: float) -> Axis:
+    """Return an axis with exactly these limits."""
     power = math.floor(math.log10((high - low) / 10))
     powers = not 1e-3 < max(-low, high) < 1e6
     ticks: list[Tick] = []

@@ -9,6 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 PINK, SKY = "#CC79A7", "#56B4E9"
@@ -69,10 +72,20 @@ class Points:
     opacity: float = 1.0
     label: str = ""
     role: str = ""
+    outlined: bool = False
+
+    @property
+    def paint(self) -> tuple[str, str | None]:
+        """The colour of the inside, and of the edge if there is one."""
+        return (
+            (WHITE, self.colour) if self.hollow else (self.colour, INK if self.outlined else None)
+        )
 
 
 @dataclass(frozen=True)
 class Areas:
+    """The outlines have equally many corners."""
+
     outlines: Sequence[Path]
     colour: str
     label: str = ""
@@ -99,7 +112,8 @@ Mark = Lines | Points | Areas | Note
 class Chart:
     """`size` is that of the frame; the picture grows around it to hold every label.
 
-    `right` labels the rows a second time. Marks are drawn in order.
+    `right` labels the rows a second time. Marks are drawn in order, over a `background` of RGB
+    pixels that fills the frame, top row first. `rigid` keeps the frame's shape on any Axes.
     """
 
     size: tuple[float, float]
@@ -108,6 +122,8 @@ class Chart:
     marks: Sequence[Mark]
     right: Sequence[Tick] = ()
     x_on_top: bool = False
+    background: NDArray[np.uint8] | None = None
+    rigid: bool = False
 
     @property
     def legend(self) -> list[Lines | Points | Areas]:

@@ -61,6 +61,7 @@ def scatter_chart(result: Comparison, a: str, b: str) -> Chart:
     won, tied, lost = (points[signs == sign].tolist() for sign in (1, 0, -1))
     return Chart(
         size=(_SIDE, _SIDE),
+        rigid=True,
         x=replace(axis, title=f"{b}: {measure_of(result)}"),
         y=replace(axis, title=f"{a}: {measure_of(result)}"),
         marks=[

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rankwise._files.errors import InputError
 from rankwise.reports.plots.chart import (
     FONT_SIZE,
     SMALL_FONT_SIZE,
-    WHITE,
+    TICK_GAP,
     Areas,
     Chart,
     Lines,
-    Mark,
     Note,
+    Point,
     Points,
     Tick,
 )
@@ -27,10 +29,13 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
 
-_AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
+# Gives the properties of a matplotlib Text that shows a string as it was typed.
+Lettering = Callable[[str], dict[str, Any]]
+
 # Matplotlib's own layout is looser than ours.
 _ROOM = 1.25
 _LEGEND_SAMPLE = 25.0
+_BREAK = (np.nan, np.nan)
 
 
 def new_axes(inches: tuple[float, float]) -> Axes:
@@ -41,56 +46,125 @@ def new_axes(inches: tuple[float, float]) -> Axes:
 
 def draw_chart(chart: Chart, ax: Axes | None = None) -> Axes:
     """Draw on `ax`, or on a new figure of a fitting size."""
+    from matplotlib.axes import Axes
+
     if ax is None:
         width, height = lay_out(chart).size
         ax = new_axes((_ROOM * width / 72, _ROOM * height / 72))
+    if not isinstance(ax, Axes):
+        raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}.")
+    letter = _lettering()
+    if chart.background is not None:
+        extent = (*chart.x.limits, *chart.y.limits)
+        ax.imshow(
+            chart.background, extent=extent, origin="upper", aspect="auto", interpolation="none"
+        )
     for order, mark in enumerate(chart.marks):
-        _draw(ax, mark, zorder=2 + order / len(chart.marks))
-    ax.set(xlim=chart.x.limits, ylim=chart.y.limits)
-    ax.grid(False)
-    if chart.size[0] == chart.size[1]:
-        ax.set_box_aspect(1)
-    side = "top" if chart.x_on_top else "bottom"
-    if chart.x_on_top:
-        ax.xaxis.tick_top()
-        ax.xaxis.set_label_position("top")
-    for name, spine in ax.spines.items():
-        spine.set_visible({side: chart.x.ruled, "left": chart.y.ruled}.get(name, False))
-    for target, axis, length in zip(
-        (ax.xaxis, ax.yaxis), (chart.x, chart.y), chart.size, strict=True
-    ):
-        _label(target, axis.ticks, ruled=axis.ruled, rotation=90 * axis.turned)
-        title = drawable(wrapped(axis.title, max(length, 150)))
-        target.set_label_text(title, size=FONT_SIZE, **_AS_TEXT)
-    if chart.right:
-        right = ax.secondary_yaxis("right")
-        right.spines["right"].set_visible(False)
-        _label(right.yaxis, chart.right, ruled=False, rotation=0)
+        if not isinstance(mark, Note):
+            _draw(ax, mark, zorder=2 + order / len(chart.marks))
+    _write(ax, [*(mark for mark in chart.marks if isinstance(mark, Note)), *_sides(chart)], letter)
+    ax.set_xlim(chart.x.limits)
+    ax.set_ylim(chart.y.limits)
+    if chart.rigid:
+        ax.set_box_aspect(chart.size[1] / chart.size[0])
+    _frame(ax, chart, letter)
     if chart.legend:
-        _legend(ax, chart)
+        _legend(ax, chart, letter)
     return ax
 
 
-def _draw(ax: Axes, mark: Mark, zorder: float) -> None:
-    from matplotlib.collections import PolyCollection
+def _lettering() -> Lettering:
+    """Let the fonts that the user chose set what they can, such as Chinese."""
+    from matplotlib import font_manager, rcParams
 
-    if isinstance(mark, Note):
-        ax.annotate(
-            drawable(mark.text), mark.at, mark.shift, textcoords="offset points", ha=mark.align,
-            va="center", color=mark.colour, size=mark.size, annotation_clip=False, zorder=4,
-            weight="bold" if mark.bold else "normal", **_AS_TEXT,
+    @cache
+    def has(character: str) -> bool:
+        chosen = (font_manager.FontProperties(family=[name]) for name in rcParams["font.family"])
+        fonts = (font_manager.get_font(font_manager.findfont(font)) for font in chosen)
+        return any(font.get_char_index(ord(character)) for font in fonts)
+
+    return lambda text: {"text": drawable(text, has), "parse_math": False, "usetex": False}
+
+
+def _frame(ax: Axes, chart: Chart, letter: Lettering) -> None:
+    side = "top" if chart.x_on_top else "bottom"
+    for name, spine in ax.spines.items():
+        spine.set_visible({side: chart.x.ruled, "left": chart.y.ruled}.get(name, False))
+    if chart.x_on_top:
+        ax.xaxis.set_label_position("top")
+    ax.yaxis.set_visible(not chart.right)
+    axes = [(ax.xaxis, chart.x, chart.size[0]), (ax.yaxis, chart.y, chart.size[1])]
+    for target, axis, length in axes[: 1 if chart.right else 2]:
+        look: dict[str, Any] = {"labelsize": FONT_SIZE, "labelrotation": 90 * axis.turned}
+        if target is ax.xaxis:
+            top = chart.x_on_top
+            look |= {"labeltop": top, "labelbottom": not top}
+            look |= {"top": top and axis.ruled, "bottom": axis.ruled and not top}
+        else:
+            look["left"] = axis.ruled
+        # Set first, as each tick that exists would have to be changed.
+        target.set_tick_params(length=2.5 * axis.ruled, gridOn=False, **look)
+        _ticks(target, axis.ticks, letter)
+        target.label.set(size=FONT_SIZE, **letter(wrapped(axis.title, max(length, 150))))
+
+
+def _ticks(axis: Axis, ticks: Sequence[Tick], letter: Lettering) -> None:
+    axis.set_ticks([tick.at for tick in ticks])
+    labels = axis.set_ticklabels([letter(tick.text)["text"] for tick in ticks])
+    for label, tick in zip(labels, ticks, strict=True):
+        label.update(letter(tick.text) | {"fontweight": "bold" if tick.bold else "normal"})
+
+
+def _sides(chart: Chart) -> Iterator[Note]:
+    """Label both sides with plain text: a second axis would take longer than all else."""
+    (left, right), name = chart.x.limits, partial(Note, size=FONT_SIZE)
+    for tick in chart.y.ticks if chart.right else ():
+        yield name((left, tick.at), tick.text, (-TICK_GAP, 0), "right", bold=tick.bold)
+    for tick in chart.right:
+        yield name((right, tick.at), tick.text, (TICK_GAP, 0), "left", bold=tick.bold)
+
+
+def _write(ax: Axes, notes: Sequence[Note], letter: Lettering) -> None:
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.text import Text
+    from matplotlib.transforms import offset_copy
+
+    @cache
+    def moved(shift: Point) -> Any:
+        return offset_copy(ax.transData, ax.figure, *shift, units="points")
+
+    for note in notes:
+        font = FontProperties(size=note.size, weight="bold" if note.bold else "normal")
+        text = Text(
+            *note.at, color=note.colour, verticalalignment="center", horizontalalignment=note.align,
+            fontproperties=font, **letter(note.text),
         )  # fmt: skip
-        return
+        text.set_transform(moved(note.shift))
+        text.set_clip_on(False)
+        text.set_zorder(4)
+        ax.add_artist(text)
+
+
+def _draw(ax: Axes, mark: Lines | Points | Areas, zorder: float) -> None:
+    """One artist draws all of a mark."""
+    from matplotlib.lines import Line2D
+    from matplotlib.patches import PathPatch
+    from matplotlib.path import Path
+
     common: dict[str, Any] = {"gid": mark.role or None, "zorder": zorder, "clip_on": False}
     match mark:
-        case Lines():
-            for path in mark.paths:
-                ax.plot(*np.transpose(path), **_look(mark), **common)
+        case Lines() if mark.paths:
+            x, y = np.transpose([point for path in mark.paths for point in (_BREAK, *path)][1:])
+            ax.add_line(Line2D(x, y, **_look(mark), **common))
         case Points() if len(mark.at):
-            ax.plot(*np.transpose(mark.at), **_look(mark), alpha=mark.opacity, **common)
-        case Areas():
-            outlines = [np.asarray(outline) for outline in mark.outlines]
-            ax.add_collection(PolyCollection(outlines, facecolor=mark.colour, lw=0, **common))
+            fill, edge = mark.paint
+            ax.scatter(
+                *np.transpose(mark.at), mark.size**2, marker=mark.shape, facecolors=fill,
+                edgecolors=edge or "none", linewidths=EDGE_WIDTH, alpha=mark.opacity, **common,
+            )  # fmt: skip
+        case Areas() if mark.outlines:
+            whole = Path.make_compound_path_from_polys(np.array(mark.outlines))
+            ax.add_artist(PathPatch(whole, facecolor=mark.colour, edgecolor="none", **common))
 
 
 def _look(mark: Lines | Points | Areas) -> dict[str, Any]:
@@ -101,36 +175,31 @@ def _look(mark: Lines | Points | Areas) -> dict[str, Any]:
             dashes = (0, [d / mark.width for d in mark.dashes]) if mark.dashes else "-"
             return {"color": mark.colour, "lw": mark.width, "ls": dashes, "solid_capstyle": "butt"}
         case Points():
-            face, edge = (WHITE, EDGE_WIDTH) if mark.hollow else (mark.colour, 0)
-            marker = {"marker": mark.shape, "ms": mark.size, "mfc": face, "mew": edge}
-            return {"color": mark.colour, "ls": "", **marker}
+            fill, edge = mark.paint
+            marker = {"marker": mark.shape, "ms": 4.5, "mfc": fill, "mec": edge or "none"}
+            return {"color": mark.colour, "ls": "", "mew": EDGE_WIDTH, **marker}
         case Areas():
             return {"color": mark.colour, "ls": "", "marker": "s"}
 
 
-def _label(axis: Axis, ticks: Sequence[Tick], *, ruled: bool, rotation: float) -> None:
-    axis.set_ticks([tick.at for tick in ticks])
-    texts = [drawable(tick.text) for tick in ticks]
-    labels = axis.set_ticklabels(texts, size=FONT_SIZE, rotation=rotation, **_AS_TEXT)
-    for label, tick in zip(labels, ticks, strict=True):
-        label.set_fontweight("bold" if tick.bold else "normal")
-    axis.set_tick_params(length=2.5 if ruled else 0)
-
-
-def _legend(ax: Axes, chart: Chart) -> None:
+def _legend(ax: Axes, chart: Chart, letter: Lettering) -> None:
     from matplotlib.lines import Line2D
 
     keys, room = chart.legend, max(chart.size[0], 150)
-    labels = [drawable(wrapped(mark.label, room, SMALL_FONT_SIZE)) for mark in keys]
+    labels = [wrapped(mark.label, room, SMALL_FONT_SIZE) for mark in keys]
     widest = max(text_width(label, SMALL_FONT_SIZE) for label in labels) + _LEGEND_SAMPLE
-    # On the side that has no axis.
-    below = chart.x_on_top
+    # On a side that has no axis.
+    columns = max(int(_ROOM * room / widest), 1)
+    place: tuple[Any, Point] = (
+        ("upper center", (0.5, 0)) if chart.x_on_top else ("lower center", (0.5, 1))
+    )
+    if chart.background is not None:
+        place, columns = ("upper left", (1, 1)), 1
     legend = ax.legend(
-        [Line2D([], [], **_look(mark)) for mark in keys], ["key"] * len(keys),
-        loc="upper center" if below else "lower center", bbox_to_anchor=(0.5, 0 if below else 1),
-        ncols=max(int(_ROOM * room / widest), 1), frameon=False,
-        fontsize=SMALL_FONT_SIZE, columnspacing=1,
+        [Line2D([], [], **_look(mark)) for mark in keys], ["key"] * len(keys), loc=place[0],
+        bbox_to_anchor=place[1], ncols=columns, frameon=False, fontsize=SMALL_FONT_SIZE,
+        columnspacing=1,
     )  # fmt: skip
     # Set afterwards, as matplotlib drops a label that starts with an underscore.
     for text, label in zip(legend.get_texts(), labels, strict=True):
-        text.set(text=label, **_AS_TEXT)
+        text.update(letter(label))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -39,14 +40,17 @@ def pdf_font(bold: bool) -> TTFont:
     return font
 
 
-def drawable(text: str) -> str:
+def _in_our_font(character: str) -> bool:
+    return ord(character) in pdf_font(False).face.charWidths
+
+
+def drawable(text: str, known: Callable[[str], bool] = _in_our_font) -> str:
     """Put a stand-in for each character that the font lacks or that is written from the right."""
     if text.isascii() and text.isprintable():
         return text
-    known = pdf_font(False).face.charWidths
     return "".join(
         c
-        if c == "\n" or (ord(c) in known and unicodedata.bidirectional(c) not in ("R", "AL"))
+        if c == "\n" or (known(c) and unicodedata.bidirectional(c) not in ("R", "AL"))
         else code_point(c)
         for c in text
     )

@@ -9,7 +9,6 @@ from rankwise.reports.plots.chart import (
     LINE_SPACING,
     SMALL_FONT_SIZE,
     TICK_GAP,
-    WHITE,
     Align,
     Areas,
     Chart,
@@ -22,7 +21,16 @@ from rankwise.reports.plots.chart import (
     Tick,
 )
 from rankwise.reports.render.fonts import text_width, wrapped
-from rankwise.reports.render.shapes import AnyShape, Box, Discs, Label, Picture, Polygons, Strokes
+from rankwise.reports.render.shapes import (
+    AnyShape,
+    Box,
+    Discs,
+    Label,
+    Picture,
+    Pixels,
+    Polygons,
+    Strokes,
+)
 
 _MARGIN, _GAP, _TICK, _RULE = 2.0, 3.0, 2.5, 0.6
 # The middle of a line of text is this far above its baseline, as a share of the font's size.
@@ -49,7 +57,10 @@ def lay_out(chart: Chart) -> Picture:
             for x, y in path
         ]
 
-    shapes = [shape for mark in chart.marks for shape in _mark(mark, place)]
+    shapes: list[AnyShape] = []
+    if chart.background is not None:
+        shapes.append(Pixels(chart.background, chart.size))
+    shapes += [shape for mark in chart.marks for shape in _mark(mark, place)]
     shapes += _y_axis(chart, place)
     shapes += _x_axis(chart, place)
     x0, y0, x1, y1 = _extent(chart, shapes)
@@ -75,7 +86,7 @@ def _mark(mark: Mark, place: Place) -> Iterator[AnyShape]:
         case Areas(outlines=[_, *_]):
             yield Polygons(list(map(place, mark.outlines)), mark.colour)
         case Points() if len(mark.at):
-            fill, edge = (WHITE, mark.colour) if mark.hollow else (mark.colour, None)
+            fill, edge = mark.paint
             centres, r = place(mark.at), mark.size / 2
             if mark.shape == "o":
                 yield Discs(centres, r, fill, edge, mark.opacity)

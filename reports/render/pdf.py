@@ -4,7 +4,9 @@ import io
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from PIL import Image
 from reportlab.lib.colors import HexColor
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from rankwise.reports.plots.chart import Path
@@ -15,6 +17,7 @@ from rankwise.reports.render.shapes import (
     Discs,
     Label,
     Picture,
+    Pixels,
     Polygons,
     Strokes,
 )
@@ -38,8 +41,10 @@ def picture_pdf(picture: Picture) -> bytes:
     return buffer.getvalue()
 
 
-def _draw(canvas: Canvas, shape: Strokes | Polygons | Discs) -> None:
+def _draw(canvas: Canvas, shape: Strokes | Polygons | Discs | Pixels) -> None:
     match shape:
+        case Pixels():
+            canvas.drawImage(ImageReader(Image.fromarray(shape.rows)), 0, 0, *shape.corner)
         case Strokes():
             canvas.setStrokeColor(_colour(shape.colour))
             canvas.setLineWidth(shape.width)

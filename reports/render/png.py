@@ -11,7 +11,15 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from rankwise.reports.plots.chart import WHITE, Path, Point
 from rankwise.reports.render.fonts import drawable, font_file, pdf_font
-from rankwise.reports.render.shapes import EDGE_WIDTH, Discs, Label, Picture, Polygons, Strokes
+from rankwise.reports.render.shapes import (
+    EDGE_WIDTH,
+    Discs,
+    Label,
+    Picture,
+    Pixels,
+    Polygons,
+    Strokes,
+)
 
 _DPI = 300
 # A picture of hundreds of methods gets fewer dots to the inch.
@@ -36,6 +44,10 @@ def picture_png(picture: Picture) -> bytes:
     edge = round(EDGE_WIDTH * fine)
     for shape in picture.shapes:
         match shape:
+            case Pixels(corner=(across, up)):
+                ((x, y),), size = pixels([(0, up)]), (round(across * fine), round(up * fine))
+                stretched = Image.fromarray(shape.rows).resize(size, Image.Resampling.NEAREST)
+                image.paste(stretched, (round(x), round(y)))
             case Strokes():
                 thickness = max(round(shape.width * fine), 1)
                 for path in shape.paths:
@@ -58,8 +70,9 @@ def picture_png(picture: Picture) -> bytes:
             ((x, y),) = pixels([shape.at])
             _label(image, shape, round(x / _FINER), round(y / _FINER), scale)
     buffer = io.BytesIO()
-    # A palette makes the file a third the size, and quicker to compress.
-    image = image.quantize(palette=_palette(picture), dither=Image.Dither.NONE)
+    if not any(isinstance(shape, Pixels) for shape in picture.shapes):
+        # A palette makes the file a third the size, and quicker to compress.
+        image = image.quantize(palette=_palette(picture), dither=Image.Dither.NONE)
     image.save(buffer, "png", dpi=(72 * scale, 72 * scale))
     return buffer.getvalue()
 

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from rankwise.reports.plots.chart import INK, Align, Path, Point
 from rankwise.reports.render.fonts import text_width
 
@@ -36,6 +39,13 @@ class Discs(NamedTuple):
     opacity: float = 1.0
 
 
+class Pixels(NamedTuple):
+    """Rows of RGB colours, the top one first, stretched from the origin to `corner`."""
+
+    rows: NDArray[np.uint8]
+    corner: Point
+
+
 class Label(NamedTuple):
     """One line of text, with `at` on its baseline. A `turned` one reads upwards."""
 
@@ -58,7 +68,7 @@ class Label(NamedTuple):
         return x + start, y - below, x + start + width, y + above
 
 
-AnyShape = Strokes | Polygons | Discs | Label
+AnyShape = Strokes | Polygons | Discs | Pixels | Label
 
 
 class Picture(NamedTuple):

@@ -1,5 +1,7 @@
 """A picture as SVG, with its text as text."""
 
+import base64
+import io
 from collections.abc import Sequence
 from html import escape
 
@@ -11,6 +13,7 @@ from rankwise.reports.render.shapes import (
     Discs,
     Label,
     Picture,
+    Pixels,
     Polygons,
     Strokes,
 )
@@ -36,6 +39,15 @@ def picture_svg(picture: Picture) -> bytes:
 
 def _shape(shape: AnyShape) -> str:
     match shape:
+        case Pixels(corner=(width, height)):
+            from PIL import Image
+
+            Image.fromarray(shape.rows).save(png := io.BytesIO(), "png")
+            return (
+                f'<image y="{-height:.1f}" width="{width:.1f}" height="{height:.1f}" '
+                'preserveAspectRatio="none" xmlns:xlink="http://www.w3.org/1999/xlink" '
+                f'xlink:href="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"/>'
+            )
         case Strokes():
             dashes = " ".join(map(str, shape.dashes)) or "none"
             return (

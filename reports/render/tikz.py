@@ -10,6 +10,7 @@ from rankwise.reports.render.shapes import (
     Discs,
     Label,
     Picture,
+    Pixels,
     Polygons,
     Strokes,
 )
@@ -28,6 +29,7 @@ def picture_tikz(picture: Picture) -> bytes:
 
 
 def _shape(shape: AnyShape) -> str:
+    assert not isinstance(shape, Pixels)  # no figure of a report has any
     match shape:
         case Strokes():
             pen = f"draw={_colour(shape.colour)},line width={shape.width:.2g}pt"

@@ -25,21 +25,22 @@ def drawn(plot, *arguments):
 
 
 def lines(ax, role):
-    return [line.get_xydata() for line in ax.lines if line.get_gid() == role]
+    """Gaps part the paths of a mark."""
+    wholes = [line.get_xydata() for line in ax.lines if line.get_gid() == role]
+    return [
+        xy[part] for xy in wholes for part in np.ma.clump_unmasked(np.ma.masked_invalid(xy[:, 0]))
+    ]
 
 
 def points(ax, role):
-    return [tuple(point) for line in lines(ax, role) for point in line]
+    marks = [marks for marks in ax.collections if marks.get_gid() == role]
+    return [tuple(point) for mark in marks for point in mark.get_offsets().tolist()]
 
 
 def stems(ax):
     """Follow each line from its name to its upright part, as a reader does."""
-    sides = (ax, *ax.child_axes)
-    names = [{t.get_position()[1]: t.get_text() for t in s.get_yticklabels()} for s in sides]
-    return {
-        names[int(edge[0] > corner[0])][edge[1]]: corner[0]
-        for *_, corner, edge in lines(ax, "stem")
-    }
+    names = {text.get_position(): text.get_text() for text in ax.texts if text.get_size() == 7.5}
+    return {names[tuple(edge)]: corner[0] for *_, corner, edge in lines(ax, "stem")}
 
 
 def joined_pairs(ax):
@@ -91,8 +92,8 @@ def test_the_matrix_shows_every_verdict_from_both_sides(seed):
     ax = drawn(plot_matrix, result)
     rows, columns = ([t.get_text() for t in a.get_ticklabels()] for a in (ax.yaxis, ax.xaxis))
     shown = {}
-    for cells in ax.collections:
-        for x, y in (path.vertices[:4].mean(axis=0) for path in cells.get_paths()):
+    for cells in ax.patches:
+        for x, y in cells.get_path().vertices.reshape(-1, 5, 2)[:, :4].mean(axis=1):
             shown[rows[round(y)], columns[round(x)]] = cells.get_gid()
     for pair in result.to_dict()["pairs"]:
         for a, b in ((pair["method_a"], pair["method_b"]), (pair["method_b"], pair["method_a"])):
@@ -126,7 +127,7 @@ def test_leads_point_right_when_lower_is_better():
 
 def test_failures_count_towards_the_drawn_median():
     result = compare(table(A=[np.nan, np.nan, 9, 9, 9], B=[1, 1, 8, 7, 6]), missing="worst")
-    assert points(drawn(plot_differences, result), "median")[0][0] == 1
+    assert lines(drawn(plot_differences, result), "median")[0][0, 0] == 1
 
 
 @pytest.mark.parametrize(("higher", "won"), [(True, [(1, 2), (2, 3)]), (False, [(6, 4)])])
