@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
+from rankwise._files.errors import listed
 from rankwise._files.study_folder import RECORD
 from rankwise.cli.option_kinds import assignments_option, names_option, output_option
 from rankwise.cli.options import comparison_options, comparisons
@@ -54,6 +56,14 @@ def command(output: Path, **options: Any) -> None:
     first, *others = options["results"]
     study = first if not others and (first / RECORD).is_file() else None
     if study and not options["per_dataset"] and len(read_tables(study)[0]) == 1:
+        context = click.get_current_context()
+        if unused := [
+            option.opts[0]
+            for option in context.command.params
+            if option.name not in ("results", "output", "title")
+            and context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
+        ]:
+            say(f"A study of one data set has only this table, which ignores {listed(unused)}.\n")
         write_tradeoff(study, output, options["title"])
         return
     choices = {key: options.pop(key) for key in _PRESENTATION}
@@ -80,7 +90,9 @@ def _split(lists: Iterable[str] | None) -> list[str]:
 def write_report(results: list[Comparison], output: Path, **choices: Any) -> None:
     """Save the report, and show each measure's outcome. `choices` are those of `Report`."""
     by_measure = {measure_of(result): result for result in results}
-    page = Report(by_measure if len(results) > 1 else results[0], **choices).save(output)
+    report = Report(by_measure if len(results) > 1 else results[0], **choices)
+    page = report.save(output)
     first, *others = results
     show(headlines(by_measure) if others else [*verdict(first), *notes(first)])
+    show(report.lettering())
     say(f"Wrote {page} and {page.with_suffix('.tex')}.")

@@ -7,12 +7,12 @@ removed only while it still has that hash.
 import hashlib
 import json
 import os
-import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
 from rankwise._files.errors import InputError, names, quoted
+from rankwise._files.staging import require_writable, staging
 
 _FORMAT = 1
 
@@ -28,8 +28,8 @@ def write_files(folder: Path, files: Mapping[str, str | bytes], *, owner: str) -
     # Listing old and new hashes during the swap lets the next run recover from a kill in it.
     during = {name: ours.get(name, []) + hashes.get(name, []) for name in ours | hashes}
     try:
-        with tempfile.TemporaryDirectory(prefix=".rankwise-", dir=_nearest_existing(folder)) as tmp:
-            staged = Path(tmp, "staged")
+        with staging(_nearest_existing(folder)) as tmp:
+            staged = tmp / "staged"
             for name, data in (contents | {_list_name(owner): _listing(hashes)}).items():
                 (staged / name).parent.mkdir(parents=True, exist_ok=True)
                 (staged / name).write_bytes(data)
@@ -37,15 +37,17 @@ def write_files(folder: Path, files: Mapping[str, str | bytes], *, owner: str) -
                 folder.parent.mkdir(parents=True, exist_ok=True)
                 staged.rename(folder)
                 return
-            Path(tmp, "during").write_bytes(_listing(during))
+            (tmp / "during").write_bytes(_listing(during))
             listing = folder / _list_name(owner)
             changes: list[tuple[Path | None, Path]] = [(staged / n, folder / n) for n in contents]
             changes += [(None, folder / name) for name in ours.keys() - contents.keys()]
-            Path(tmp, "during").replace(listing)
-            _swap(changes, Path(tmp))
+            (tmp / "during").replace(listing)
+            _swap(changes, tmp)
             (staged / listing.name).replace(listing)
     except OSError as error:
-        raise InputError(f"Cannot write to {quoted(folder)}: {error.strerror}.") from error
+        # Windows refuses to move a file that a spreadsheet or a viewer has open.
+        hint = " Close any program that has its files open." * isinstance(error, PermissionError)
+        raise InputError(f"Cannot write to {quoted(folder)}: {error.strerror}.{hint}") from error
 
 
 def _swap(changes: list[tuple[Path | None, Path]], aside: Path) -> None:
@@ -76,10 +78,7 @@ def require_replaceable(folder: Path, files: Iterable[str], *, owner: str) -> No
     """Refuse if writing these files would fail or destroy anything."""
     targets = {name: folder / name for name in files}
     for parent in {_nearest_existing(target.parent) for target in targets.values()}:
-        if not parent.is_dir() or not os.access(parent, os.W_OK):
-            raise InputError(
-                f"{quoted(parent)} is not a folder that can be written to. Choose another with -o."
-            )
+        require_writable(parent)
     ours = _unchanged_files(folder, owner)
     in_the_way = [
         name for name, path in targets.items() if os.path.lexists(path) and name not in ours
@@ -106,7 +105,8 @@ def _unchanged_files(folder: Path, owner: str) -> dict[str, list[str]]:
 
 
 def _nearest_existing(path: Path) -> Path:
-    return next(place for place in (path, *path.absolute().parents) if place.exists())
+    # `Path.exists` would raise inside a folder that may not be entered.
+    return next(place for place in (path, *path.absolute().parents) if os.access(place, os.F_OK))
 
 
 def _list_name(owner: str) -> str:

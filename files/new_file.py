@@ -1,10 +1,10 @@
 """Writing one file: whole or not at all, and never over another."""
 
 import os
-import tempfile
 from pathlib import Path
 
 from rankwise._files.errors import InputError, quoted
+from rankwise._files.staging import require_writable, staging
 
 
 def require_new(path: Path) -> None:
@@ -13,17 +13,14 @@ def require_new(path: Path) -> None:
             f"{quoted(path)} already exists, and was not overwritten. Remove it, or choose another "
             "name with -o."
         )
-    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-        raise InputError(
-            f"{quoted(path.parent)} is not a folder that can be written to. Choose another with -o."
-        )
+    require_writable(path.parent)
 
 
 def write_new(path: Path, data: bytes) -> None:
     require_new(path)
     try:
-        with tempfile.TemporaryDirectory(prefix=".rankwise-", dir=path.parent) as folder:
-            staged = Path(folder, "staged")
+        with staging(path.parent) as folder:
+            staged = folder / "staged"
             staged.write_bytes(data)
             path.touch(exist_ok=False)  # claims the name, should another process want it too
             staged.replace(path)

@@ -84,6 +84,8 @@ class Column:
 
 @dataclass(frozen=True, kw_only=True)
 class Table:
+    """What `Report.table` returns. `name` is that of its files, and its LaTeX label."""
+
     name: str
     caption: Text
     columns: Sequence[Column]
@@ -113,6 +115,7 @@ class Table:
         return fragment_html([self])
 
     def to_markdown(self) -> str:
+        """Return the caption and the table as GitHub's Markdown."""
         from rankwise.reports.render.markdown import table_markdown
 
         return table_markdown(self)
@@ -124,6 +127,7 @@ class Table:
         return table_csv(self)
 
     def to_xlsx(self) -> bytes:
+        """Return the content of a workbook, with the numbers at full precision."""
         from rankwise.reports.render.sheets import table_xlsx
 
         return table_xlsx(self)
@@ -173,9 +177,10 @@ class Passage:
         r"""Return the paragraph, with \cite for the keys in references.bib."""
         from rankwise.reports.render.latex_text import text_latex
 
-        return text_latex(self.text) + "\n"
+        return text_latex(self.text).replace(" = ", "~=~") + "\n"
 
     def to_markdown(self) -> str:
+        """Return the paragraph, citing by author and year."""
         from rankwise.reports.render.markdown import text_markdown
 
         return text_markdown(self.text) + "\n"

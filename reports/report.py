@@ -9,7 +9,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from rankwise._files.errors import InputError, counted, listed, names, require_choice, unknown_name
+from rankwise._files.errors import (
+    InputError,
+    counted,
+    listed,
+    names,
+    quoted,
+    require_choice,
+    unknown_name,
+)
 from rankwise.reports.best_of import best_of
 from rankwise.reports.document import (
     Block,
@@ -36,6 +44,7 @@ from rankwise.reports.outline import (
 from rankwise.reports.render.html import fragment_html
 from rankwise.reports.saving import OWNER, save_document
 from rankwise.reports.sections.evidence import essentials
+from rankwise.reports.sections.lettering import lettering
 from rankwise.reports.sections.notes import notes
 from rankwise.reports.sections.provenance import program
 from rankwise.reports.style import Style
@@ -96,6 +105,9 @@ class Report:
         study: str | PathLike[str] | None = None,
     ) -> None:
         self.results = _by_measure(results)
+        _require(str, "text", title=title, highlight=highlight)
+        _require(Mapping, "a dict", labels=labels, groups=groups)
+        _require(Collection, "a list of names", order=order, pair=pair, figures=figures)
         if study is not None:
             self.results |= best_of(self.results, study)
         self._title, self._study = title, study
@@ -159,6 +171,12 @@ class Report:
             data[f"groups/{file_stem(number, group)}.json"] = to_json(alone)
         return save_document(self._document(), folder, {k: v + "\n" for k, v in data.items()})
 
+    def lettering(self) -> list[Block]:
+        """Return a note on the names that LaTeX can only show as code points, if there are any."""
+        given = [*self._methods, *self._datasets]
+        shown = [self._labels.plain.get(name, name) for name in given]
+        return lettering([*shown, *self.results, *self._groups, self._title or ""])
+
     def _repr_html_(self) -> str:
         return fragment_html(
             [
@@ -218,6 +236,8 @@ class Report:
                 for number, (measure, chapter) in enumerate(chapters, start=1)
             ]
             sections = led_by_a_diagram(self._overview, numbered)
+        if note := self.lettering():
+            sections.insert(1, Section("Names in print", note))
         return Document(
             title=self._title
             or f"{len(self._methods)} methods on {counted(len(self._datasets), 'data set')}",
@@ -241,6 +261,12 @@ class Report:
         if name not in found:
             raise unknown_name(kind.__name__.lower(), name, found | shared)
         return found[name]
+
+
+def _require(kind: type, wanted: str, **arguments: object) -> None:
+    for name, value in arguments.items():
+        if value is not None and not isinstance(value, kind):
+            raise InputError(f"{name} must be {wanted}, not {quoted(value)}.")
 
 
 def _by_name(kind: type[Named], parts: Sequence[Block | Section]) -> dict[str, Named]:

@@ -56,7 +56,7 @@ def _files_of(block: Block) -> Files:
         case Figure():
             stem = f"figures/{block.name}"
             contents = {f".{kind}": data for kind, data in block.files.items()}
-            contents[".tex"] = figure_latex(block)
+            contents[".tex"] = figure_latex(block, own_file=True)
             if block.diagram:
                 contents["-tikz.tex"] = block.to_bytes("tikz")
         case Passage():

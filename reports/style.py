@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral
 
 from rankwise._files.errors import InputError, unknown_name
 from rankwise.stats import Comparison
@@ -21,7 +22,9 @@ class Style:
     figures: Collection[str] | None = None
 
     def check(self, methods: Collection[str]) -> None:
-        if self.digits is not None and self.digits not in range(_MOST_DIGITS + 1):
+        if self.digits is not None and not (
+            isinstance(self.digits, Integral) and 0 <= self.digits <= _MOST_DIGITS
+        ):
             raise InputError(f"digits must be from 0 to {_MOST_DIGITS}, not {self.digits!r}.")
         if isinstance(self.order, str) and self.order not in ORDERS:
             raise unknown_name("order", self.order, ORDERS)

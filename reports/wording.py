@@ -30,6 +30,10 @@ def measure_of(result: Comparison) -> str:
     return result.measure or "score"
 
 
+def first_side(result: Comparison) -> str:
+    return result.options.control or "the first method"
+
+
 def deciding_test(result: Comparison) -> str:
     """Name the test behind the verdicts, its adjustment and its level."""
     test = f"two-sided {result.test_name} with {result.adjustment_name}"

@@ -18,6 +18,7 @@ from rankwise.reports.plots.chart import (
     Points,
     Tick,
 )
+from rankwise.reports.plots.checks import require_comparison
 from rankwise.reports.plots.pairs import lead_title, pair_rows, rows_for, shown_pairs
 from rankwise.reports.render.axes import draw_chart
 from rankwise.reports.render.fonts import text_width
@@ -32,7 +33,16 @@ _GOLDEN_STEP = 0.6180339887
 
 
 def plot_differences(result: Comparison, *, ax: Axes | None = None) -> Axes:
-    """Draw each pair's lead on every data set, as Wilcoxon's test saw it, with its median."""
+    """Draw each pair's lead on every data set, as Wilcoxon's test saw it, with its median.
+
+    `result` is what `compare` returns. Returns `ax`, or by default a new Axes.
+
+    >>> from matplotlib.figure import Figure
+    >>> from rankwise.stats import compare, load_example
+    >>> result = compare(load_example())
+    >>> ax = plot_differences(result, ax=Figure().subplots())
+    """
+    require_comparison(result)
     return draw_chart(differences_chart(result), ax)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from rankwise.reports.plots.axes import number_axis
 from rankwise.reports.plots.chart import BLUE, FAINT, GREY, INK, Areas, Chart, Lines, Mark, Points
+from rankwise.reports.plots.checks import require_comparison
 from rankwise.reports.plots.pairs import lead_title, pair_rows, rows_for, shown_pairs
 from rankwise.reports.render.axes import draw_chart
 from rankwise.stats import Comparison
@@ -19,7 +20,16 @@ _COLUMNS = ["difference_low", "difference", "difference_high"]
 
 
 def plot_effects(result: Comparison, *, ax: Axes | None = None) -> Axes:
-    """Draw each pair's Hodges-Lehmann lead with its interval, filled if the pair differs."""
+    """Draw each pair's Hodges-Lehmann lead with its interval, filled if the pair differs.
+
+    `result` is what `compare` returns. Returns `ax`, or by default a new Axes.
+
+    >>> from matplotlib.figure import Figure
+    >>> from rankwise.stats import compare, load_example
+    >>> result = compare(load_example())
+    >>> ax = plot_effects(result, ax=Figure().subplots())
+    """
+    require_comparison(result)
     return draw_chart(effects_chart(result), ax)
 
 

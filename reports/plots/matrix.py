@@ -21,6 +21,7 @@ from rankwise.reports.plots.chart import (
     Path,
     Tick,
 )
+from rankwise.reports.plots.checks import require_comparison
 from rankwise.reports.render.axes import draw_chart
 from rankwise.reports.render.fonts import text_width
 from rankwise.reports.wording import words_for
@@ -38,7 +39,17 @@ _MOST_WITH_COUNTS = 20
 def plot_matrix(
     result: Comparison, *, highlight: str | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Draw the verdict on each tested pair, with the data sets that the row's method wins."""
+    """Draw the verdict on each tested pair, with the data sets that the row's method wins.
+
+    `result` is what `compare` returns. `highlight` names a method to stand out. Returns `ax`, or by
+    default a new Axes.
+
+    >>> from matplotlib.figure import Figure
+    >>> from rankwise.stats import compare, load_example
+    >>> result = compare(load_example())
+    >>> ax = plot_matrix(result, ax=Figure().subplots())
+    """
+    require_comparison(result, highlight)
     return draw_chart(matrix_chart(result, highlight), ax)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from rankwise._files.errors import InputError, unknown_name
 from rankwise.reports.plots.axes import ROOM_IN_COLUMN, Rows, rows_of
 from rankwise.reports.render.fonts import text_width
-from rankwise.reports.wording import measure_of
+from rankwise.reports.wording import first_side, measure_of
 from rankwise.stats import Comparison
 
 Pair = tuple[str, str]
@@ -53,7 +53,7 @@ def pair_rows(result: Comparison, pairs: Sequence[Pair]) -> Rows:
 
 def lead_title(result: Comparison) -> str:
     lead = "Relative lead" if result.options.scales == "unlike" else "Lead"
-    return f"{lead} of {result.options.control or 'the first method'} in {measure_of(result)}"
+    return f"{lead} of {first_side(result)} in {measure_of(result)}"
 
 
 def focus(result: Comparison, a: str | None = None, b: str | None = None) -> Pair:

@@ -43,7 +43,18 @@ _DIRECTIONS = [(1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7), (0.7, -0.7), (-0.7,
 
 
 def plot_pareto(result: Tradeoff, *, ax: Axes | None = None) -> Axes:
-    """Draw error against size for one data set, or accuracy against reduction for several."""
+    """Draw error against size for one data set, or accuracy against reduction for several.
+
+    `result` is a `TradeoffReport`'s `result`. Returns `ax`, or by default a new Axes.
+
+    >>> from matplotlib.figure import Figure
+    >>> from rankwise.stats import load_example
+    >>> from rankwise.stats.pareto import tradeoff_of
+    >>> result = tradeoff_of(load_example("ipade_accuracy"), load_example("ipade_reduction"))
+    >>> ax = plot_pareto(result, ax=Figure().subplots())
+    """
+    if not isinstance(result, Tradeoff):
+        raise InputError(f"Give TradeoffReport(study).result, not a {type(result).__name__}.")
     return draw_chart(pareto_chart(result), ax)
 
 

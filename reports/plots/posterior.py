@@ -21,6 +21,7 @@ from rankwise.reports.plots.chart import (
     Note,
     Points,
 )
+from rankwise.reports.plots.checks import require_comparison
 from rankwise.reports.plots.pairs import focus
 from rankwise.reports.render.axes import draw_chart
 from rankwise.reports.render.fonts import wrapped
@@ -43,7 +44,15 @@ def plot_posterior(
     """Draw the posterior's samples for two methods; the comparison needs a `rope`.
 
     By default `a` is the control or the leader, and `b` its best-ranked rival.
+
+    `result` is what `compare` returns. Returns `ax`, or by default a new Axes.
+
+    >>> from matplotlib.figure import Figure
+    >>> from rankwise.stats import compare, load_example
+    >>> result = compare(load_example(), rope=0.01, draws=500)
+    >>> ax = plot_posterior(result, "IPADE", "1NN", ax=Figure().subplots())
     """
+    require_comparison(result)
     return draw_chart(posterior_chart(result, *focus(result, a, b)), ax)
 
 

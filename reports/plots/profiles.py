@@ -9,6 +9,7 @@ import numpy as np
 from rankwise.reports.plots import chart
 from rankwise.reports.plots.axes import log_axis, number_axis, thinned
 from rankwise.reports.plots.chart import Chart, Lines
+from rankwise.reports.plots.checks import require_comparison
 from rankwise.reports.render.axes import draw_chart
 from rankwise.reports.wording import measure_of, words_for
 from rankwise.stats import Comparison
@@ -40,7 +41,15 @@ def plot_profiles(
 
     The distance is a ratio if all scores are positive, drawn at its base-10 logarithm once it
     passes 10. Only the ten best-ranked methods are drawn, with `highlight` or the control first.
+
+    `result` is what `compare` returns. Returns `ax`, or by default a new Axes.
+
+    >>> from matplotlib.figure import Figure
+    >>> from rankwise.stats import compare, load_example
+    >>> result = compare(load_example())
+    >>> ax = plot_profiles(result, ax=Figure().subplots())
     """
+    require_comparison(result, highlight)
     return draw_chart(profiles_chart(result, highlight), ax)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rankwise.reports.plots.axes import rank_ticks, rows_of
 from rankwise.reports.plots.chart import BLUE, FAINT, INK, Axis, Chart, Lines, Points
+from rankwise.reports.plots.checks import require_comparison
 from rankwise.reports.render.axes import draw_chart
 from rankwise.reports.wording import rank_title
 from rankwise.stats import Comparison
@@ -17,7 +18,17 @@ if TYPE_CHECKING:
 def plot_rank_intervals(
     result: Comparison, *, highlight: str | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Draw each method's mean Friedman rank with its bootstrap interval, the best on top."""
+    """Draw each method's mean Friedman rank with its bootstrap interval, the best on top.
+
+    `result` is what `compare` returns. `highlight` names a method to stand out. Returns `ax`, or by
+    default a new Axes.
+
+    >>> from matplotlib.figure import Figure
+    >>> from rankwise.stats import compare, load_example
+    >>> result = compare(load_example())
+    >>> ax = plot_rank_intervals(result, ax=Figure().subplots())
+    """
+    require_comparison(result, highlight)
     return draw_chart(rank_intervals_chart(result, highlight), ax)
 
 

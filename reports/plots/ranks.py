@@ -24,6 +24,7 @@ from rankwise.reports.plots.chart import (
     Points,
     Tick,
 )
+from rankwise.reports.plots.checks import require_comparison
 from rankwise.reports.plots.standing import marks_by_standing
 from rankwise.reports.render.axes import draw_chart
 from rankwise.reports.render.fonts import text_width
@@ -43,7 +44,16 @@ def plot_ranks(result: Comparison, *, highlight: str | None = None, ax: Axes | N
 
     With a control, a filled mark differs significantly from it. Over all pairs, bars and dashed
     lines join exactly the methods that do not differ significantly.
+
+    `result` is what `compare` returns. `highlight` names a method to stand out. Returns `ax`, or by
+    default a new Axes.
+
+    >>> from matplotlib.figure import Figure
+    >>> from rankwise.stats import compare, load_example
+    >>> result = compare(load_example())
+    >>> ax = plot_ranks(result, ax=Figure().subplots())
     """
+    require_comparison(result, highlight)
     return draw_chart(ranks_chart(result, highlight), ax)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from rankwise.reports.plots.axes import log_axis, number_axis, thinned
 from rankwise.reports.plots.chart import BLUE, GREY, VERMILION, Axis, Chart, Lines, Points, Tick
+from rankwise.reports.plots.checks import require_comparison
 from rankwise.reports.plots.pairs import focus
 from rankwise.reports.render.axes import draw_chart
 from rankwise.reports.wording import measure_of, words_for
@@ -29,7 +30,15 @@ def plot_scatter(
 
     By default `a` is the control or the leader, and `b` its best-ranked rival. Scores on unlike
     scales are drawn at their base-10 logarithms, unless some are negative.
+
+    `result` is what `compare` returns. Returns `ax`, or by default a new Axes.
+
+    >>> from matplotlib.figure import Figure
+    >>> from rankwise.stats import compare, load_example
+    >>> result = compare(load_example())
+    >>> ax = plot_scatter(result, "IPADE", "1NN", ax=Figure().subplots())
     """
+    require_comparison(result)
     return draw_chart(scatter_chart(result, *focus(result, a, b)), ax)
 
 

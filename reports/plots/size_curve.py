@@ -19,7 +19,16 @@ _SIZE = (200.0, 125.0)
 
 
 def plot_size_curve(model: Any, *, ax: Axes | None = None) -> Axes:
-    """Draw a fitted AutoPrototypes' held-out accuracy at each size, and mark the size it chose."""
+    """Draw a fitted AutoPrototypes' held-out accuracy at each size, and mark the size it chose.
+
+    Returns `ax`, or by default a new Axes.
+
+    >>> from matplotlib.figure import Figure
+    >>> from sklearn.datasets import load_iris
+    >>> from rankwise.reducers import AutoPrototypes
+    >>> model = AutoPrototypes(random_state=0).fit(*load_iris(return_X_y=True))
+    >>> ax = plot_size_curve(model, ax=Figure().subplots())
+    """
     if not hasattr(model, "curve_"):
         raise InputError("The model has no curve_. Give a fitted AutoPrototypes.")
     sizes, accuracies = model.curve_["prototypes"], model.curve_["accuracy"]

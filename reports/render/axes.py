@@ -28,6 +28,7 @@ from rankwise.reports.render.shapes import EDGE_WIDTH
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
+    from matplotlib.transforms import Transform
 
 # Gives the properties of a matplotlib Text that shows a string as it was typed.
 Lettering = Callable[[str], dict[str, Any]]
@@ -62,7 +63,9 @@ def draw_chart(chart: Chart, ax: Axes | None = None) -> Axes:
     for order, mark in enumerate(chart.marks):
         if not isinstance(mark, Note):
             _draw(ax, mark, zorder=2 + order / len(chart.marks))
-    _write(ax, [*(mark for mark in chart.marks if isinstance(mark, Note)), *_sides(chart)], letter)
+    _write(
+        ax, [*(mark for mark in chart.marks if isinstance(mark, Note)), *_tick_notes(chart)], letter
+    )
     ax.set_xlim(chart.x.limits)
     ax.set_ylim(chart.y.limits)
     if chart.rigid:
@@ -93,19 +96,32 @@ def _frame(ax: Axes, chart: Chart, letter: Lettering) -> None:
     if chart.x_on_top:
         ax.xaxis.set_label_position("top")
     ax.yaxis.set_visible(not chart.right)
-    axes = [(ax.xaxis, chart.x, chart.size[0]), (ax.yaxis, chart.y, chart.size[1])]
-    for target, axis, length in axes[: 1 if chart.right else 2]:
-        look: dict[str, Any] = {"labelsize": FONT_SIZE, "labelrotation": 90 * axis.turned}
-        if target is ax.xaxis:
-            top = chart.x_on_top
-            look |= {"labeltop": top, "labelbottom": not top}
-            look |= {"top": top and axis.ruled, "bottom": axis.ruled and not top}
-        else:
-            look["left"] = axis.ruled
-        # Set first, as each tick that exists would have to be changed.
-        target.set_tick_params(length=2.5 * axis.ruled, gridOn=False, **look)
-        _ticks(target, axis.ticks, letter)
+    for target, axis, length in zip(
+        (ax.xaxis, ax.yaxis), (chart.x, chart.y), chart.size, strict=True
+    ):
         target.label.set(size=FONT_SIZE, **letter(wrapped(axis.title, max(length, 150))))
+        if chart.right and not axis.ruled:
+            target.set_ticks([])
+            target.labelpad = TICK_GAP + 1.5 * FONT_SIZE
+            continue
+        near, far = (
+            ("left", "right") if target is ax.yaxis else (side, {"top": "bottom"}.get(side, "top"))
+        )
+        shown: dict[str, Any] = {
+            near: axis.ruled,
+            f"label{near}": True,
+            far: False,
+            f"label{far}": False,
+        }
+        # Set first, as each tick that exists would have to be changed.
+        target.set_tick_params(
+            length=2.5 * axis.ruled,
+            gridOn=False,
+            labelsize=FONT_SIZE,
+            labelrotation=90 * axis.turned,
+            **shown,
+        )
+        _ticks(target, axis.ticks, letter)
 
 
 def _ticks(axis: Axis, ticks: Sequence[Tick], letter: Lettering) -> None:
@@ -115,24 +131,30 @@ def _ticks(axis: Axis, ticks: Sequence[Tick], letter: Lettering) -> None:
         label.update(letter(tick.text) | {"fontweight": "bold" if tick.bold else "normal"})
 
 
-def _sides(chart: Chart) -> Iterator[Note]:
-    """Label both sides with plain text: a second axis would take longer than all else."""
-    (left, right), name = chart.x.limits, partial(Note, size=FONT_SIZE)
-    for tick in chart.y.ticks if chart.right else ():
-        yield name((left, tick.at), tick.text, (-TICK_GAP, 0), "right", bold=tick.bold)
+def _tick_notes(chart: Chart) -> Iterator[Note]:
+    """Label a chart that has two sides with plain text: ticks would take longer than all else."""
+    if not chart.right:
+        return
+    (left, right), top, note = chart.x.limits, chart.y.limits[1], partial(Note, size=FONT_SIZE)
+    for tick in chart.y.ticks:
+        yield note((left, tick.at), tick.text, (-TICK_GAP, 0), "right", bold=tick.bold)
     for tick in chart.right:
-        yield name((right, tick.at), tick.text, (TICK_GAP, 0), "left", bold=tick.bold)
+        yield note((right, tick.at), tick.text, (TICK_GAP, 0), "left", bold=tick.bold)
+    for tick in () if chart.x.ruled else chart.x.ticks:
+        yield note((tick.at, top), tick.text, (0, TICK_GAP + FONT_SIZE / 2))
+
+
+def _moved(ax: Axes, transform: Transform, points: Point) -> Transform:
+    from matplotlib.transforms import ScaledTranslation
+
+    return transform + ScaledTranslation(points[0] / 72, points[1] / 72, ax.figure.dpi_scale_trans)
 
 
 def _write(ax: Axes, notes: Sequence[Note], letter: Lettering) -> None:
     from matplotlib.font_manager import FontProperties
     from matplotlib.text import Text
-    from matplotlib.transforms import offset_copy
 
-    @cache
-    def moved(shift: Point) -> Any:
-        return offset_copy(ax.transData, ax.figure, *shift, units="points")
-
+    moved = cache(partial(_moved, ax, ax.transData))
     for note in notes:
         font = FontProperties(size=note.size, weight="bold" if note.bold else "normal")
         text = Text(
@@ -157,9 +179,9 @@ def _draw(ax: Axes, mark: Lines | Points | Areas, zorder: float) -> None:
             x, y = np.transpose([point for path in mark.paths for point in (_BREAK, *path)][1:])
             ax.add_line(Line2D(x, y, **_look(mark), **common))
         case Points() if len(mark.at):
-            fill, edge = mark.paint
+            (x, y), (fill, edge) = np.transpose(mark.at), mark.paint
             ax.scatter(
-                *np.transpose(mark.at), mark.size**2, marker=mark.shape, facecolors=fill,
+                x, y, mark.size**2, marker=mark.shape, facecolors=fill,
                 edgecolors=edge or "none", linewidths=EDGE_WIDTH, alpha=mark.opacity, **common,
             )  # fmt: skip
         case Areas() if mark.outlines:
@@ -188,18 +210,24 @@ def _legend(ax: Axes, chart: Chart, letter: Lettering) -> None:
     keys, room = chart.legend, max(chart.size[0], 150)
     labels = [wrapped(mark.label, room, SMALL_FONT_SIZE) for mark in keys]
     widest = max(text_width(label, SMALL_FONT_SIZE) for label in labels) + _LEGEND_SAMPLE
-    # On a side that has no axis.
-    columns = max(int(_ROOM * room / widest), 1)
-    place: tuple[Any, Point] = (
-        ("upper center", (0.5, 0)) if chart.x_on_top else ("lower center", (0.5, 1))
-    )
+    place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
+    place["ncols"] = max(int(_ROOM * room / widest), 1)
     if chart.background is not None:
-        place, columns = ("upper left", (1, 1)), 1
+        place = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+    elif not chart.x_on_top and ax.figure.get_layout_engine():
+        # Beneath the axis's title, which leaves the top to the user's own.
+        place["bbox_transform"] = _moved(ax, ax.transAxes, (0, -26))
+    elif not chart.x_on_top:  # nothing would make room beneath
+        place |= {"loc": "lower center", "bbox_to_anchor": (0.5, 1)}
+    handles = [Line2D([], [], **_look(mark)) for mark in keys]
     legend = ax.legend(
-        [Line2D([], [], **_look(mark)) for mark in keys], ["key"] * len(keys), loc=place[0],
-        bbox_to_anchor=place[1], ncols=columns, frameon=False, fontsize=SMALL_FONT_SIZE,
+        handles,
+        ["key"] * len(keys),
+        frameon=False,
+        fontsize=SMALL_FONT_SIZE,
         columnspacing=1,
-    )  # fmt: skip
+        **place,
+    )
     # Set afterwards, as matplotlib drops a label that starts with an underscore.
     for text, label in zip(legend.get_texts(), labels, strict=True):
         text.update(letter(label))

@@ -12,6 +12,8 @@ from rankwise.reports.render.latex_text import is_settable
 
 # Widths are in em of the table's font. These are a full page's line, in each of LaTeX's sizes.
 _LINES = {"footnotesize": 57.0, "scriptsize": 66.0}
+# The estimates are generous, and a table a little too wide is better scaled down than split.
+_SQUEEZE = 1.2
 GAP = 0.8
 _WIDEST_TEXT = (30.0, 14.0, 10.0, 7.0)
 _SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -119,7 +121,9 @@ def _best_fit(table: Table, bodies: list[float]) -> Fit:
         wrapped = [width < full for width, full in zip(widths, natural, strict=True)]
         return Fit(font, widths, wrapped, _parts(table.columns, widths, _LINES[font]))
 
-    return min(starmap(fit, product(_WIDEST_TEXT, _LINES)), key=Fit.cost)
+    best = min(starmap(fit, product(_WIDEST_TEXT, _LINES)), key=Fit.cost)
+    whole = Fit("scriptsize", natural, [False] * len(natural), [list(range(len(natural)))])
+    return whole if best.parts[1:] and whole.width <= _SQUEEZE * _LINES[whole.font] else best
 
 
 def _parts(columns: Sequence[Column], widths: list[float], line: float) -> list[list[int]]:

@@ -46,16 +46,25 @@ def document_latex(document: Document) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def figure_latex(figure: Figure) -> str:
-    """Return a float that includes figures/NAME.pdf at its own size, or less if it must."""
+def figure_latex(figure: Figure, *, own_file: bool = False) -> str:
+    """Return a float that includes figures/NAME.pdf at its own size, or less if it must.
+
+    In its `own_file`, it first looks for the PDF beside that file, wherever the folder was put.
+    """
     width, height = figure.picture.size
     environment = "figure*" if width > 1.1 * COLUMN else "figure"
     size = rf"width=\ifdim{width:.1f}bp>\linewidth\linewidth\else {width:.1f}bp\fi"
     if height > _TALLEST:
         size += r",height=0.8\textheight,keepaspectratio"
+    graphic = f"\\includegraphics[{size}]{{figures/{figure.name}.pdf}}"
+    if own_file:
+        beside = rf"\CurrentFilePath/{figure.name}.pdf"
+        graphic = (
+            f"\\providecommand{{\\CurrentFilePath}}{{}}\\IfFileExists{{{beside}}}\n"
+            f"  {{\\includegraphics[{size}]{{{beside}}}}}\n  {{{graphic}}}"
+        )
     return (
-        f"\\begin{{{environment}}}[!tp]\\centering\n"
-        f"\\includegraphics[{size}]{{figures/{figure.name}.pdf}}\n"
+        f"\\begin{{{environment}}}[!tp]\\centering\n{graphic}\n"
         f"\\caption[]{{{text_latex(figure.caption)}}}\\label{{fig:{figure.name}}}\n"
         f"\\end{{{environment}}}\n"
     )

@@ -10,7 +10,7 @@ from itertools import groupby
 
 from rankwise.reports.document import Column, Table, Text
 from rankwise.reports.render.columns import GAP, Fit, width_of
-from rankwise.reports.render.latex_text import text_latex, within_the_line
+from rankwise.reports.render.latex_text import UNBROKEN, text_latex, within_the_line
 
 # In em of the table's font: what surely fits one column of two, and both.
 _COLUMN, _ROOMY_PAGE = 29.0, 57.0
@@ -76,8 +76,9 @@ def _tabular(table: Table, part: list[int], rows: range) -> list[str]:
 
     def column(j: int) -> list[str]:
         """The heading, and then the cells."""
-        breaking = {"unbroken": int(fit.widths[j] * 1.3)} if fit.wrapped[j] else {}
-        write = partial(text_latex, **breaking)
+        write = partial(
+            text_latex, unbroken=int(fit.widths[j] * 1.3) if fit.wrapped[j] else UNBROKEN
+        )
         paddings = table.layout.paddings[j]
         phantoms = {p: p and rf"\hphantom{{{text_latex(p)}}}" for p in set(paddings)}
         cells = [write(body[i][j]) + phantoms[paddings[i]] for i in rows]

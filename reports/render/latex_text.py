@@ -27,10 +27,14 @@ _SAFE = re.compile(
     "Α-ΡΣ-Ωα-ω–—‘’“”„†‡•…‰€™←→↑↓↔∞√≈≠≤≥∈∑∏∂∇∼ℓ]"  # noqa: RUF001
 )
 _AS_TYPED = re.compile("[A-Za-z0-9./ ]*")
-_PIECE = 6
+UNBROKEN, _PIECE = 24, 6
+# A manuscript defines this if it can set the other characters. TeX cannot tell that by itself:
+# where the font lacks a character, XeLaTeX and LuaLaTeX silently leave it out.
+OWN_SCRIPT = r"\rankwiseunicode"
+_JOINERS = "\u200c\u200d"
 
 
-def text_latex(text: Text, unbroken: int = 24) -> str:
+def text_latex(text: Text, unbroken: int = UNBROKEN) -> str:
     """Words longer than `unbroken` may break anywhere, so that long names stay on the page."""
     match text:
         case str() if len(text) <= unbroken and _AS_TYPED.fullmatch(text):
@@ -68,7 +72,19 @@ def is_settable(character: str) -> bool:
 def _word(word: str, unbroken: int) -> str:
     if len(word) <= unbroken and _AS_TYPED.fullmatch(word):
         return word
-    word = "".join(c if is_settable(c) or c.isspace() else code_point(c) for c in word)
+    known = [is_settable(c) or c.isspace() for c in word]
+    if all(known):
+        return _escaped(word, unbroken)
+    stand_in = "".join(c if ok else code_point(c) for c, ok in zip(word, known, strict=True))
+    # Joiners shape some scripts. Other unseen characters could stop TeX, even in a skipped branch.
+    typed = "".join(
+        _character(c) if ok else c if c.isprintable() or c in _JOINERS else code_point(c)
+        for c, ok in zip(word, known, strict=True)
+    )
+    return rf"\ifdefined{OWN_SCRIPT}{{{typed}}}\else{{{_escaped(stand_in, unbroken)}}}\fi{{}}"
+
+
+def _escaped(word: str, unbroken: int) -> str:
     size = _PIECE if len(word) > unbroken else unbroken
     pieces = (word[start : start + size] for start in range(0, len(word), size))
     return r"\allowbreak{}".join(

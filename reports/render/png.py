@@ -84,7 +84,7 @@ def _palette(picture: Picture) -> Image.Image:
         np.array(ImageColor.getrgb(code))
         for code in (WHITE, *sorted(filter(None, codes - {WHITE})))
     )
-    blends = [[white]]
+    blends = [white[None]]
     for ink in inks:
         steps = min(np.abs(white - ink).max() // _FINEST_BLEND, 15)
         blends.append(np.linspace(ink, white, max(steps, 1), endpoint=False))

@@ -4,8 +4,8 @@ from functools import partial
 
 from rankwise.reports.document import Block, Column, Paragraph, Strong, Text
 from rankwise.reports.numbers import chance
-from rankwise.reports.sections.pair_table import Cell, Row, first_side, pair_table
-from rankwise.reports.wording import capitalised, measure_of, words_for
+from rankwise.reports.sections.pair_table import Cell, Row, pair_table
+from rankwise.reports.wording import capitalised, first_side, measure_of, words_for
 from rankwise.stats import Comparison
 from rankwise.stats.bayesian import REGIONS
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from rankwise.reports import numbers
 from rankwise.reports.document import Block, Column, Table, Text
-from rankwise.reports.sections.pair_table import Cell, Row, first_side, number, pair_table
-from rankwise.reports.wording import measure_of, words_for
+from rankwise.reports.sections.pair_table import Cell, Row, number, pair_table
+from rankwise.reports.wording import confidence, first_side, measure_of, words_for
 from rankwise.stats import Comparison
 
 _MOST_CONTRAST_METHODS = 20
@@ -42,7 +42,7 @@ def _effects_table(result: Comparison) -> Table:
 
     units = "relative, (a − b)/(|a| + |b|)" if relative else f"in units of {measure_of(result)}"
     caption = (
-        f"Effect sizes from the side of {first_side(result)}, with {100 * (1 - options.alpha):g}% "
+        f"Effect sizes from the side of {first_side(result)}, with {confidence(result)} "
         f"confidence intervals. The lead is the Hodges–Lehmann estimate, {units}; it is positive "
         f"where {first_side(result)} is {words_for(result).better}. The chance of winning a data "
         "set counts a tie as half. Each interval holds for its pair alone and keeps the ties, so "

@@ -8,7 +8,7 @@ from rankwise.reports.plots.pairs import focus, omissions
 from rankwise.reports.plots.rank_intervals import rank_intervals_chart
 from rankwise.reports.plots.ranks import ranks_chart
 from rankwise.reports.style import Style
-from rankwise.reports.wording import basis_of, confidence, deciding_test, words_for
+from rankwise.reports.wording import basis_of, confidence, deciding_test, first_side, words_for
 from rankwise.stats import Comparison
 
 _MOST_METHODS_IN_ROWS = 60
@@ -61,7 +61,8 @@ def _matrix(result: Comparison, style: Style) -> Figure | None:
     caption = f"Each row’s method against each column’s, by {basis_of(result)} "
     caption += f"({deciding_test(result)})."
     if len(chart.marks) > len(chart.legend):
-        caption += f" Numbers count the data sets on which the row’s is {words_for(result).better}."
+        better = words_for(result).better
+        caption += f" Numbers count the data sets on which the row’s method is {better}."
     return Figure(name="matrix", caption=caption, chart=chart)
 
 
@@ -69,8 +70,9 @@ def _effects(result: Comparison, _: Style) -> Figure:
     return Figure(
         name="effects",
         caption=f"Hodges–Lehmann estimates of the lead in {basis_of(result)}, with "
-        f"{confidence(result)} intervals for each pair alone. {_rightwards(result)} Filled marks "
-        f"are significant ({deciding_test(result)}).{omissions(result)}",
+        f"{confidence(result)} confidence intervals that are not adjusted for multiplicity. "
+        f"{_rightwards(result)} Filled marks are significant ({deciding_test(result)})."
+        f"{omissions(result)}",
         chart=effects.effects_chart(result),
     )
 
@@ -92,7 +94,7 @@ def _posterior(result: Comparison, style: Style) -> Figure | None:
 def _differences(result: Comparison, _: Style) -> Figure:
     kind = "Relative differences" if result.options.scales == "unlike" else "Differences"
     shown = differences.points_in_a_row(result)
-    points = "each" if shown == len(result.datasets) else f"each of {shown:,} quantiles"
+    points = "each data set" if shown == len(result.datasets) else f"each of {shown:,} quantiles"
     caption = (
         f"{kind} in {basis_of(result)}, with a point for {points}. {_rightwards(result)} The "
         "black stroke is the median, and the numbers are wins, ties and losses."
@@ -119,8 +121,8 @@ def _scatter(result: Comparison, style: Style) -> Figure:
 
 def _profiles(result: Comparison, style: Style) -> Figure:
     caption = (
-        f"Performance profiles by {basis_of(result)}: the share on which a method is within a "
-        f"given distance of the {words_for(result).best} score of any method."
+        f"Performance profiles by {basis_of(result)}: the share of data sets on which a method "
+        f"is within a given distance of the {words_for(result).best} score of any method."
     )
     if len(result.methods) > profiles.MOST_CURVES:
         caption += f" Only {profiles.MOST_CURVES} methods are drawn, chosen by rank."
@@ -135,8 +137,7 @@ def _pair(result: Comparison, style: Style) -> tuple[str, str]:
 
 
 def _rightwards(result: Comparison) -> str:
-    first = result.options.control or "the first method"
-    return f"Right of zero, {first} is {words_for(result).better}."
+    return f"Right of zero, {first_side(result)} is {words_for(result).better}."
 
 
 FIGURES: dict[str, Callable[[Comparison, Style], Figure | None]] = {

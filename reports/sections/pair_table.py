@@ -53,10 +53,6 @@ def records(table: pd.DataFrame) -> list[Row]:
     return [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
-def first_side(result: Comparison) -> str:
-    return result.options.control or "the first method"
-
-
 def pvalue_cell(key: str, level: float | None = None) -> Callable[[Row], Text]:
     return lambda pair: numbers.pvalue(pair[key], level=level)
 

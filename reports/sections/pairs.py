@@ -9,13 +9,19 @@ from rankwise.reports.sections.adjustments import adjustments_table
 from rankwise.reports.sections.limits import MOST_ROWS
 from rankwise.reports.sections.pair_table import (
     Cell,
-    first_side,
     pair_table,
     pvalue_cell,
     winner_cell,
 )
 from rankwise.reports.sections.per_dataset import tests_table
-from rankwise.reports.wording import capitalised, closed_gate, measure_of, win_tie_loss, words_for
+from rankwise.reports.wording import (
+    capitalised,
+    closed_gate,
+    first_side,
+    measure_of,
+    win_tie_loss,
+    words_for,
+)
 from rankwise.stats import Comparison
 from rankwise.stats.omnibus import RANKINGS, misprinted_standard_error
 
@@ -139,6 +145,8 @@ def holm_table(result: Comparison) -> Table:
         f"{decider or f'The {result.test_name}'} gives the verdict, in bold; n.s. is no "
         "significant difference."
     )
+    if options.adjust == "holm":
+        caption += " Threshold is Holm’s bound on the z test’s p."
     return pair_table(
         result,
         ordered,

@@ -9,11 +9,11 @@ from rankwise.reports.sections.limits import MOST_ROWS
 from rankwise.reports.sections.pair_table import (
     Cell,
     Row,
-    first_side,
     number,
     pair_table,
     pvalue_cell,
 )
+from rankwise.reports.wording import first_side
 from rankwise.stats import Comparison, PerDataset
 
 _STATISTICS = {"ranksum": ("U", 1), "signed-rank": ("R+", 1), "corrected-t": ("t", 3)}

@@ -208,4 +208,5 @@ def _nearest_rival(result: Comparison) -> Text:
     notation = numbers.score_format(result.scores, derived=True)
     lead, low, high = (numbers.fixed(v, 3) if relative else notation(v) for v in values)
     estimate = f", with an estimated {'relative ' * relative}lead of "
-    return sentence, estimate, lead, f" ({confidence(result)} interval ", low, " to ", high, ")."
+    interval = f" ({confidence(result)} confidence interval ", low, " to ", high, ")."
+    return sentence, estimate, lead, interval

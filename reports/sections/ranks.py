@@ -8,7 +8,7 @@ from rankwise._files.errors import counted
 from rankwise.reports import numbers
 from rankwise.reports.document import Block, Column, Math, Paragraph, Strong, Table, Text
 from rankwise.reports.sections.pair_table import number
-from rankwise.reports.wording import capitalised, measure_of, words_for
+from rankwise.reports.wording import capitalised, confidence, measure_of, words_for
 from rankwise.stats import Comparison, RankTestResult
 from rankwise.stats.bootstrap import resamples_for
 from rankwise.stats.omnibus import RANKINGS
@@ -97,7 +97,7 @@ def _intervals_table(result: Comparison) -> Table:
     intervals, n = result.rank_intervals, len(result.datasets)
     return Table(
         name="rank-intervals",
-        caption=f"Average Friedman ranks with {100 * (1 - result.options.alpha):g}% intervals, "
+        caption=f"Average Friedman ranks with {confidence(result)} intervals, "
         f"each for its method alone, from {resamples_for(n):,} bootstrap resamples of the data "
         f"sets.{' On so few data sets they tend to be too narrow.' if n < 20 else ''}",
         columns=[_METHOD, *map(Column, ("Friedman rank", "From", "To"))],

@@ -126,8 +126,8 @@ def _summaries(
     records = _records(result, reference)
     footer.append(["W/T/L", *(records.get(method, "") for method in methods)])
     caption += (
-        f" W/T/L counts the wins, ties and losses of {reference} against each method, and * marks "
-        f"a significant difference ({deciding_test(result)})."
+        f" Ranks are Friedman’s. W/T/L counts the wins, ties and losses of {reference} against "
+        f"each method, and * marks a significant difference ({deciding_test(result)})."
     )
     if result.per_dataset and result.options.control:
         tallies = result.per_dataset.counts.set_index("method_b")[["wins", "undecided", "losses"]]

@@ -88,7 +88,10 @@ write_files(pathlib.Path(), {"a": "2", "b": "2"}, owner="test")
 
 
 def test_a_link_to_nothing_is_in_the_way_too(tmp_path):
-    (tmp_path / "a").symlink_to("on another disk")
+    try:
+        (tmp_path / "a").symlink_to("on another disk")
+    except OSError:
+        pytest.skip("Windows allows links only with a privilege")
     with pytest.raises(InputError, match="'a'"):
         write_files(tmp_path, {"a": "1"}, owner="test")
 

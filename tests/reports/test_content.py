@@ -81,7 +81,15 @@ def test_sizes_past_the_limits_are_refused():
     with pytest.raises(InputError, match="125,000 pairs"):
         compare(scores)
     with pytest.raises(InputError, match="at most 500 methods"):
-        Report(compare(scores, control="0"))
+        Report(compare(scores[:, :501], control="0"))
+    assert len(Report(compare(scores[:, :500], control="0")).table("ranks").rows) == 500
+
+
+@pytest.mark.parametrize("datasets", [1000, 1001])
+def test_a_table_says_when_it_is_cut(datasets):
+    scores = Report(compare(np.random.default_rng(0).random((datasets, 2)))).table("scores")
+    assert len(scores.rows) == 1000
+    assert ("first 1,000 of 1,001" in plain(scores.caption)) == (datasets > 1000)
 
 
 def test_a_comparison_shows_itself_in_a_notebook():

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -16,7 +17,7 @@ from rankwise.reports.plots.axes import log_axis, number_axis
 from rankwise.reports.render.shapes import Label
 from rankwise.reports.sections.figures import FIGURES, figures
 from rankwise.reports.style import Style
-from rankwise.stats import compare, load_example
+from rankwise.stats import InputError, compare, load_example
 from support import sentences, shared, table
 
 
@@ -194,3 +195,28 @@ def test_the_svg_keeps_names_as_text():
     (figure,) = figures(result, Style(), "ranks")
     assert set(names) <= set(ElementTree.fromstring(figure.files["svg"]).itertext())
     figure.draw(ax=Figure().subplots()).figure.savefig(io.BytesIO(), format="png")
+
+
+def test_plots_refuse_what_they_cannot_draw():
+    result = compare(load_example())
+    with pytest.raises(InputError, match="not a DataFrame"):
+        plot_ranks(load_example().table)
+    with pytest.raises(InputError, match="Did you mean 'IPADE'"):
+        plot_ranks(result, highlight="ipade")
+    with pytest.raises(InputError, match="not Figure"):
+        plot_ranks(result, ax=Figure())
+
+
+def test_a_font_of_the_users_sets_what_ours_lacks():
+    script_a = "\N{MATHEMATICAL SCRIPT CAPITAL A}"
+    result = compare(table(**{script_a: [1, 2], "B": [0, 1]}))
+    assert "[U+1D49C]" in stems(drawn(plot_ranks, result))
+    with rc_context({"font.family": ["DejaVu Sans", "STIXGeneral"]}):
+        assert script_a in stems(drawn(plot_ranks, result))
+
+
+def test_a_png_keeps_the_colours_of_the_verdicts():
+    (figure,) = figures(compare(load_example()), Style(), "matrix")
+    image = Image.open(io.BytesIO(figure.to_bytes("png"))).convert("RGB")
+    commonest = {colour for _, colour in sorted(image.getcolors())[-4:]}
+    assert commonest == {(255, 255, 255), (237, 237, 237), (0, 114, 178), (230, 159, 0)}

@@ -172,3 +172,16 @@ def test_one_figure_can_be_saved_alone(published, tmp_path):
         assert (tmp_path / name).read_bytes().startswith(start)
     with pytest.raises(InputError, match=r"'\.jpg'"):
         report.save_figure("effects", tmp_path / "a.jpg")
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"title": 1}, {"labels": ["a"]}, {"groups": "a"}, {"order": 1}, {"digits": 2.0}]
+)
+def test_an_argument_of_the_wrong_type_is_named(published, wrong):
+    with pytest.raises(InputError, match=f"{next(iter(wrong))} must be"):
+        Report(published, **wrong)
+
+
+def test_a_name_that_ends_a_sentence_brings_its_own_full_stop():
+    text = str(Report(compare(table(A=range(2, 10), **{"Log. reg.": 1}))).text("results"))
+    assert "than Log. reg. Against" in text

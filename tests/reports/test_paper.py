@@ -26,7 +26,7 @@ def compiled(folder, inputs, start=IEEE, ending=""):
     """Return the log and the text of a paper that has nothing but these files."""
     # Text between the floats, as in any paper, gives them pages to go to.
     body = "\n".join(
-        rf"\input{{{path.relative_to(folder)}}}\par Text.\clearpage" for path in inputs
+        rf"\input{{{path.relative_to(folder).as_posix()}}}\par Text.\clearpage" for path in inputs
     )
     (folder / "paper.tex").write_text(
         start + r"\usepackage[T1]{fontenc}\usepackage{array,booktabs,graphicx,tikz}"
@@ -67,6 +67,40 @@ def test_odd_names_and_labels_compile_in_every_file(tmp_path, start):
     for words in (r"$\input{x}$", "<script>", "a_b & 5%", "=1+1", "[bold]", "-NN & co"):
         assert words in text
     assert r"$\beta^2\mbox{-NN" in (tmp_path / "tables/scores.tex").read_text()
+
+
+def test_the_folder_may_lie_anywhere_below_the_paper(tmp_path):
+    Report(compare(odd_scores().iloc[:, :5])).save(out := tmp_path / "résultats finaux/run 1")
+    # A picture of the same name from another report must not take its place.
+    Report(compare(load_example()), figures=["ranks"]).save(tmp_path)
+    text = compiled(tmp_path, [out / "figures/ranks.tex", out / "tables/ranks.tex"])[1]
+    assert "Average rank (1 is the highest)" in text
+    assert "IPADE" not in text
+
+
+def test_a_manuscript_that_can_set_a_script_gets_the_real_names(tmp_path):
+    scores = odd_scores().iloc[:, :2].set_axis(["A", "支_1"], axis=1)
+    scores.to_csv(tmp_path / "scores.csv")
+    printed = rankwise("report", tmp_path / "scores.csv", "-o", tmp_path).stdout
+    assert r"\def\rankwiseunicode{}" in printed
+    assert "appear as code points" in (tmp_path / "report.html").read_text("utf-8")
+    parts = [tmp_path / name for name in ("tables/ranks.tex", "figures/ranks-tikz.tex")]
+    assert "[U+652F]_1" in compiled(tmp_path, parts)[1]
+    # This stands for a package such as CJKutf8 or xeCJK.
+    start = IEEE + r"\def\rankwiseunicode{}\DeclareUnicodeCharacter{652F}{zhi}"
+    assert compiled(tmp_path, parts, start)[1].count("zhi_1") == 2
+
+
+def test_names_that_print_as_typed_get_no_note():
+    scores = odd_scores().iloc[:7]
+    assert Report(compare(scores)).lettering()
+    assert not Report(compare(scores), labels={NAMES[-1]: "SVM"}).lettering()
+
+
+def test_the_verdicts_stay_beside_the_z_test_for_names_of_common_length():
+    names = ["Ours", "Random forest", "XGBoost", "SVM (RBF)", "k-NN", "Naive Bayes"]
+    report = Report(compare(load_example().table.iloc[:, :6].set_axis(names, axis=1)))
+    assert "(continued)" not in report.table("holm").to_latex()
 
 
 def test_a_long_and_wide_table_loses_no_cell(tmp_path):

@@ -1,0 +1,13 @@
+from .plots.differences import plot_differences as plot_differences
+from .plots.effects import plot_effects as plot_effects
+from .plots.matrix import plot_matrix as plot_matrix
+from .plots.pareto import plot_pareto as plot_pareto
+from .plots.posterior import plot_posterior as plot_posterior
+from .plots.profiles import plot_profiles as plot_profiles
+from .plots.rank_intervals import plot_rank_intervals as plot_rank_intervals
+from .plots.ranks import plot_ranks as plot_ranks
+from .plots.regions import plot_regions as plot_regions
+from .plots.scatter import plot_scatter as plot_scatter
+from .plots.size_curve import plot_size_curve as plot_size_curve
+from .report import Report as Report
+from .tradeoff import TradeoffReport as TradeoffReport
