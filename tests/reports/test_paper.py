@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from rankwise._files.tables import read_cells
+from rankwise._files.tables import read_tables
 from rankwise.reports import Report
 from rankwise.reports.references import REFERENCES
 from rankwise.reports.render.bibtex import bibliography
@@ -152,7 +152,7 @@ def test_spreadsheets_hold_exact_numbers_and_no_formula(tmp_path):
     scores = odd_scores() / 3
     table = Report(compare(scores), digits=2).table("scores")
     (tmp_path / "t.xlsx").write_bytes(table.to_xlsx())
-    grid = read_cells(tmp_path / "t.xlsx").to_numpy().tolist()
+    grid = read_tables(tmp_path / "t.xlsx")[0].cells.to_numpy().tolist()
     assert grid[0][1:] == NAMES
     assert grid[3][0] == "=1+1"
     assert list(map(float, grid[3][1:])) == pytest.approx(scores.iloc[2].tolist(), rel=1e-14)
