@@ -1,12 +1,11 @@
 """The command line: options in, library calls out. Each command's module is loaded on use."""
 
-import gc
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from rankwise._files.errors import unknown_name
+from rankwise._files.imports import import_for_good
 from rankwise.cli.failures import explained
 from rankwise.cli.streams import prepare_streams
 
@@ -36,14 +35,7 @@ class _Commands(click.Group):
             if ctx.resilient_parsing:
                 return None
             ctx.fail(str(unknown_name("command", cmd_name, _COMMANDS)))
-        # Imports make many objects and no garbage. Not scanning them, now or at exit, saves a
-        # fifth of a short run.
-        gc.disable()
-        try:
-            return import_module(f"{__name__}.{cmd_name}").command
-        finally:
-            gc.freeze()
-            gc.enable()
+        return import_for_good(f"{__name__}.{cmd_name}").command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

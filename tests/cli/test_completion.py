@@ -61,6 +61,8 @@ def test_a_shell_completes_commands(shell, tmp_path):
         ("compare --hi", ["--higher-is-better"]),
         ("compare a.csv --adjust hol", ["holm", "holland"]),
         ("compare ", ["file"]),
+        ("reduce a.csv --method IP", ["ipade"]),
+        ("methods lvq", ["lvqpru", "lvq3"]),
         ("nothing ", list(main.list_commands(None))),
     ],
 )
