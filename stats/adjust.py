@@ -189,8 +189,7 @@ def _any_of(p: Floats, trials: Floats) -> Floats:
 def _simes_slopes(p: Floats) -> Floats:
     """Return min(p[i] / 1, p[i + 1] / 2, ...) for each i, from rising p-values.
 
-    That is the slope of a tangent to their lower convex hull, which takes linear time (Meijer,
-    Krebs and Goeman, 2019).
+    That is the slope of a tangent to their lower convex hull, which takes linear time.
     """
     zeros, heights = int(p.searchsorted(0, side="right")), p.tolist()
     hull: list[int] = []

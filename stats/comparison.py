@@ -154,7 +154,7 @@ def _run_tests(
 def _require_comparable(scores: Scores, control: str | None, one_will_do: bool) -> None:
     n, k = scores.table.shape
     # Notes say what was left out, which may be why the table is too small.
-    context = "".join(f" {note}" for note in scores.notes)
+    context = "".join(f"\n{note}" for note in scores.notes)
     if k < 2:
         found = f"only one method, {names(scores.table.columns)}" if k else "no method"
         raise InputError(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from rankwise.stats.result import Comparison
 
 _OUTCOME = ("pvalue", "adjusted_pvalue", "better")
+_one_line = json.JSONEncoder(allow_nan=False).encode
 
 
 def entry(result: Comparison) -> dict[str, Any]:
@@ -46,6 +48,20 @@ def entry(result: Comparison) -> dict[str, Any]:
     if (within := result.per_dataset) is not None:
         found["per_dataset"] = {"tests": _records(within.tests), "counts": _records(within.counts)}
     return found
+
+
+def as_text(value: object, margin: str = "\n") -> str:
+    """Return indented JSON with each pair or test on one line.
+
+    `json.dumps` would give a line to every number, and is several times slower when it indents.
+    """
+    inner = f"{margin} "
+    if isinstance(value, dict) and value and "method_a" not in value:
+        items = (f"{inner}{_one_line(str(key))}: {as_text(v, inner)}" for key, v in value.items())
+        return f"{{{','.join(items)}{margin}}}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return f"[{','.join(inner + as_text(item, inner) for item in value)}{margin}]"
+    return _one_line(value)
 
 
 def _pairs(result: Comparison) -> list[dict[str, Any]]:

@@ -1,6 +1,5 @@
 """The outcome of a comparison, and its JSON form."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,7 +18,7 @@ from rankwise.stats.citations import citations
 from rankwise.stats.effects import EffectSize, effect_of
 from rankwise.stats.gaps import failures_in, has_kept_gaps
 from rankwise.stats.groups import Groups, undecided_groups
-from rankwise.stats.json_entry import entry
+from rankwise.stats.json_entry import as_text, entry
 from rankwise.stats.matrix import oriented
 from rankwise.stats.omnibus import RankTestResult
 from rankwise.stats.options import WITHIN, Options
@@ -265,4 +264,4 @@ class Comparison:
 def to_json(comparisons: Iterable[Comparison]) -> str:
     """Return the text of comparison.json."""
     entries = [comparison.to_dict() for comparison in comparisons]
-    return json.dumps({"format": JSON_FORMAT, "comparisons": entries}, indent=1, allow_nan=False)
+    return as_text({"format": JSON_FORMAT, "comparisons": entries})

@@ -41,10 +41,11 @@ def _why_scales_differ(scores: Scores) -> str | None:
     highest, lowest = np.fmax.reduce(values, axis=1), np.fmin.reduce(values, axis=1)
     # A data set on which all methods tie has no scale to speak of.
     varied = ~np.isnan(highest) & ~ties.cells_tie(highest, lowest, scores.tolerance)
-    if not varied.any():
+    sizes = np.maximum(highest, -lowest)[varied]
+    if not sizes.size or sizes.max() <= MAGNITUDE_RATIO * sizes.min():
         return None
     narrow, wide = np.percentile((highest - lowest)[varied], [10, 90]).tolist()
-    small, large = np.percentile(np.maximum(highest, -lowest)[varied], [10, 90]).tolist()
+    small, large = np.percentile(sizes, [10, 90]).tolist()
     if wide <= RANGE_RATIO * narrow or large <= MAGNITUDE_RATIO * small:
         return None
     return (

@@ -10,6 +10,7 @@ from rankwise.reports.sections.evidence import EVIDENCE
 from rankwise.stats import InputError, compare, extras, load_example
 from rankwise.stats.citations import KEYS
 from rankwise.stats.options import CHOICES
+from rankwise.stats.result import to_json
 from support import rankwise, sentences, table
 
 SCORES = np.random.default_rng(0).normal(size=(12, 4)) + np.arange(4)
@@ -91,7 +92,7 @@ def test_every_choice_reaches_the_report_and_the_json(options):
     assert result.omnibus.test.lower() in plain(tables["ranks"].caption).lower()
     assert f"{result.test_name} with {result.adjustment_name}" in sentences(result)
     assert {key for keys in result.citations.values() for key in keys} <= KEYS
-    json.dumps(result.to_dict(), allow_nan=False)
+    assert json.loads(to_json([result]))["comparisons"] == [result.to_dict()]
 
 
 def test_a_winner_within_the_rope_is_called_so():
