@@ -7,6 +7,7 @@ import click
 from rankwise._files.errors import unknown_name
 from rankwise._files.imports import import_for_good
 from rankwise.cli.failures import explained
+from rankwise.cli.memory import fit_the_limit
 from rankwise.cli.streams import prepare_streams
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ class _Commands(click.Group):
             if ctx.resilient_parsing:
                 return None
             ctx.fail(str(unknown_name("command", cmd_name, _COMMANDS)))
+        fit_the_limit(cmd_name)
         return import_for_good(f"{__name__}.{cmd_name}").command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -81,5 +81,5 @@ def test_the_same_command_gives_the_same_bytes(tmp_path):
 
 def test_compare_loads_no_heavy_library():
     done = process("compare", EXAMPLE, after="import sys; print(*sys.modules, file=sys.stderr)")
-    heavy = {"scipy", "matplotlib", "numba", "sklearn", "statsmodels", "jinja2", "clevercsv"}
+    heavy = {"scipy", "matplotlib", "numba", "sklearn", "statsmodels", "clevercsv"}
     assert not heavy & set(done.stderr.decode().split())

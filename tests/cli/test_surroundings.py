@@ -51,6 +51,7 @@ def test_work_goes_on_when_nobody_reads_the_output(tmp_path):
         ('"$@" >/dev/full', ["compare", EXAMPLE], 2, "No space left"),
         ('PYTHONUNBUFFERED= "$@" >/dev/full', ["--help"], 2, "No space left"),
         ('ulimit -v 50000; "$@"', ["compare", EXAMPLE], 1, "Out of memory"),
+        ('ulimit -v 590000; "$@"', ["reduce", EXAMPLE, "-o", "new.csv"], 1, "Out of memory"),
     ],
 )
 def test_a_closed_stream_or_a_limit_gives_no_traceback(line, arguments, status, message):
