@@ -6,8 +6,8 @@ import numpy as np
 
 from rankwise._files.errors import InputError, counted, quoted
 from rankwise._files.text import read_text
+from rankwise.reducers.arrays import Ints
 from rankwise.reducers.data.dataset import Dataset
-from rankwise.reducers.kernels import Ints
 
 
 def given_folds(dataset: Dataset, folder: Path) -> Ints | None:

@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from pathlib import PurePath
 from types import ModuleType
 from typing import Any
 
@@ -11,15 +12,16 @@ import numpy as np
 from sklearn.base import clone
 
 from rankwise._files.errors import InputError, quoted
+from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.base import Reducer
 from rankwise.reducers.chain import Chain
 from rankwise.reducers.data.settings import SET_BY_COMMANDS, make_reducer
-from rankwise.reducers.kernels import Floats, Ints
 from rankwise.reducers.one_nn import OneNN
 from rankwise.reducers.partitioned import Partitioned
-from rankwise.reducers.registry import REDUCERS, method_name
+from rankwise.reducers.registry import CLASS_NAMES, REDUCERS, method_name
 
 USE = "use"
+_OWN_CODE = "Name code of your own as file.py:Name or module:Name."
 
 
 class Resampled(Reducer):
@@ -77,10 +79,16 @@ def reducers_run_by(estimator: Any) -> list[Reducer]:
 
 
 def default_name(use: Any) -> str:
+    if isinstance(use, str) and ":" in use:
+        return use.strip().rpartition(":")[2]
     if isinstance(use, str):
-        return use.strip().rpartition(":")[2] if ":" in use else method_name(use)
+        try:
+            return method_name(use)
+        except InputError as error:
+            raise InputError(f"{error} {_OWN_CODE}") from None
     kind = use if isinstance(use, type) else type(use)
-    return next((name for name, known in REDUCERS.items() if known is kind), kind.__name__)
+    ours = (n for n, known in CLASS_NAMES.items() if known == kind.__name__ and REDUCERS[n] is kind)
+    return next(ours, kind.__name__)
 
 
 def build(use: Any, parameters: Mapping[str, Any]) -> Any:
@@ -141,12 +149,16 @@ def packed(estimator: object, user_modules: Iterable[ModuleType], name: str) -> 
 
 
 def imported(path: str) -> Any:
+    """Return what "module:Name" stands for. The module may be given as its file, within sys.path."""
+    module, _, name = path.rpartition(":")
+    if module.endswith(".py"):
+        module = ".".join(PurePath(module.removesuffix(".py")).parts)
     try:
-        return pkgutil.resolve_name(path)
+        return pkgutil.resolve_name(f"{module}:{name}")
     except Exception as error:
         raise InputError(
-            f"Cannot import {quoted(path)}: {type(error).__name__}: {error}. Name code of "
-            "your own as module:Name."
+            f"Cannot import {quoted(path)}: {type(error).__name__}: {error}. {_OWN_CODE} The file "
+            "must be in or below this folder, or the study file's."
         ) from error
 
 

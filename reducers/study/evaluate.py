@@ -1,24 +1,26 @@
-"""One fit of one method on one split. This runs in a worker process."""
+"""Fitting and scoring methods on splits. This runs in a worker process."""
 
 import copy
 import pickle
 import platform
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from importlib.metadata import version
-from typing import Any
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rankwise._files.errors import InputError
-from rankwise.reducers.base import Reducer
+from rankwise.reducers.arrays import Floats, Ints
+from rankwise.reducers.base import Reducer, fill_in
 from rankwise.reducers.data.dataset import Dataset
 from rankwise.reducers.data.prepare import Rows, prepare
-from rankwise.reducers.kernels import Floats, Ints
+from rankwise.reducers.registry import REDUCERS, method_name
 from rankwise.reducers.study.clock import seconds_of
 from rankwise.reducers.study.estimators import is_ours, parameters_of, parts_of
 
@@ -29,11 +31,9 @@ Outcome = dict[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Job:
-    """All that a worker needs, so that it need not share our disk. Code travels pickled."""
+class Trial:
+    """A split and how to prepare it, which all methods share."""
 
-    estimator: bytes
-    scorers: Mapping[str, bytes]
     dataset: Dataset
     training: Rows
     seed: int
@@ -41,6 +41,23 @@ class Job:
     snap: bool
     label_noise: float
     ignore_zero_distance: bool
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Job:
+    """All that a worker needs, so that it need not share our disk. Code travels pickled."""
+
+    estimator: bytes
+    scorers: Mapping[str, bytes]
+    trial: Trial
+
+
+class _Data(NamedTuple):
+    X: Floats
+    y: Ints
+    X_test: Floats
+    y_test: Ints
+    feature_levels: object
 
 
 @cache
@@ -53,21 +70,27 @@ def failure(cause: str) -> Outcome:
     return {"status": "failed", "error": cause}
 
 
-def evaluate(job: Job) -> Outcome:
-    """Return the fit's columns of results.csv. A fit that raises is recorded, with its cause."""
-    try:
-        seconds, outcome = seconds_of(partial(_measure, job))
-        return outcome | {"with_scoring": seconds, "versions": versions()}
-    except BaseException as error:  # a method may even call sys.exit
-        return failure(f"{type(error).__name__}: {' '.join(str(error).split())}")
+def evaluate(jobs: Iterable[Job]) -> list[Outcome]:
+    """Return each fit's columns of results.csv. Jobs in a row share their trial's preparation."""
+    outcomes = []
+    for trial, sharing in groupby(jobs, attrgetter("trial")):
+        data = cache(partial(_prepared, trial))
+        outcomes += [_outcome(job, data) for job in sharing]
+    return outcomes
+
+
+def load_reducers(names: Iterable[str]) -> None:
+    """Warm up those of the names that are our reducers'."""
+    for name in names:
+        with suppress(Exception):  # the study will say what is wrong
+            _fit_toy_once(REDUCERS[method_name(name)])
 
 
 def warm_up(estimator: bytes) -> None:
     """Load a method's code and kernels, so that neither its time nor its limit includes that."""
     with suppress(Exception):  # the fit itself will meet and record it
         for part in filter(is_ours, parts_of(_unpickled(estimator))):
-            if part.family != "combination":
-                _fit_toy_once(part.__class__)
+            _fit_toy_once(part.__class__)
 
 
 def objection(estimator: bytes) -> str | None:
@@ -93,29 +116,41 @@ def with_noise(y: Ints, share: float, seed: int) -> Ints:
     return classes[codes]
 
 
-def _measure(job: Job) -> Outcome:
-    prepared = prepare(job.dataset, job.training, job.prepare, snap=job.snap)
-    X, y = prepared.X[job.training], job.dataset.y[job.training]
-    X_test, y_test = prepared.X[~job.training], job.dataset.y[~job.training]
-    y = with_noise(y, job.label_noise, job.seed)
-    model = _seeded(job, prepared.feature_levels)
+def _outcome(job: Job, data: Callable[[], _Data]) -> Outcome:
+    """A fit that raises is recorded, with its cause."""
+    try:
+        seconds, outcome = seconds_of(lambda: _measure(job, data()))
+        return outcome | {"with_scoring": seconds, "versions": versions()}
+    except BaseException as error:  # a method may even call sys.exit
+        return failure(f"{type(error).__name__}: {' '.join(str(error).split())}")
 
-    # Copies, since a user's method may write into what it is given.
+
+def _prepared(trial: Trial) -> _Data:
+    prepared = prepare(trial.dataset, trial.training, trial.prepare, snap=trial.snap)
+    X, y, training = prepared.X, trial.dataset.y, trial.training
+    noisy = with_noise(y[training], trial.label_noise, trial.seed)
+    return _Data(X[training], noisy, X[~training], y[~training], prepared.feature_levels)
+
+
+def _measure(job: Job, data: _Data) -> Outcome:
+    """Hand out only copies of the data, since a user's code may write into what it is given."""
+    X, y, X_test, y_test, feature_levels = data
+    model = _seeded(job.estimator, job.trial.seed, copy.deepcopy(feature_levels))
     seconds, _ = seconds_of(partial(model.fit, X.copy(), y.copy()))
 
-    if job.ignore_zero_distance and isinstance(model, Reducer):
+    if job.trial.ignore_zero_distance and isinstance(model, Reducer):
         model.predict = model.predict_apart  # type: ignore[method-assign]
     scores = {
-        name: float(_unpickled(scorer)(model, X_test.copy(), y_test))
+        name: float(_unpickled(scorer)(model, X_test.copy(), y_test.copy()))
         for name, scorer in job.scorers.items()
     }
-    test_accuracy = _accuracy(model.predict(X_test), y_test)
+    test_accuracy = _accuracy(model, X_test, y_test)
     kept = _rows_kept(model, len(y))
     reduction = 1 - kept / len(y)
     return scores | {
         "status": "ok",
         "error": "",
-        "train_accuracy": _accuracy(model.predict(X), y),
+        "train_accuracy": _accuracy(model, X, y),
         "test_accuracy": test_accuracy,
         "reduction": reduction,
         "acc_red": test_accuracy * reduction,
@@ -124,25 +159,21 @@ def _measure(job: Job) -> Outcome:
     }
 
 
-def _seeded(job: Job, feature_levels: object) -> Any:
+def _seeded(estimator: bytes, seed: int, feature_levels: object) -> Any:
     """Return a new estimator, with what the user left open filled in."""
-    model = copy.deepcopy(_unpickled(job.estimator))
-    settings: dict[str, object] = {"random_state": job.seed}
+    model = copy.deepcopy(_unpickled(estimator))
     # Within a pipeline, another step may have changed the features that the levels describe.
-    if isinstance(model, Reducer):
-        settings["feature_levels"] = feature_levels
+    levels = feature_levels if isinstance(model, Reducer) else None
     for part in parts_of(model):
-        for name, value in parameters_of(part).items():
-            if value is None and name in settings:
-                setattr(part, name, settings[name])
+        fill_in(part, random_state=seed, feature_levels=levels)
     # For methods that draw from the global generators.
-    random.seed(job.seed)
-    np.random.seed(job.seed)  # noqa: NPY002
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
     return model
 
 
-def _accuracy(predicted: NDArray[Any], y: Ints) -> float:
-    return float(np.mean(np.reshape(predicted, y.shape) == y))
+def _accuracy(model: Any, X: Floats, y: Ints) -> float:
+    return float(np.mean(np.reshape(model.predict(X.copy()), y.shape) == y))
 
 
 def _rows_kept(model: Any, rows: int) -> int:
@@ -167,4 +198,6 @@ def _toy() -> tuple[Floats, Ints]:
 
 @cache
 def _fit_toy_once(reducer: type[Reducer]) -> None:
-    reducer().fit(*_toy())
+    if reducer.family != "combination":
+        X, y = _toy()
+        reducer().fit(X, y).predict(X)

@@ -1,8 +1,11 @@
-"""Every finished fit, in an SQLite file that only the study's own process writes."""
+"""Every finished fit, in an SQLite file that only the study's own process writes.
+
+The journal is SQLite's default: a write-ahead log would not work in a network folder.
+"""
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -12,6 +15,8 @@ from rankwise.reducers.study.evaluate import Outcome
 from rankwise.reducers.study.plan import Fit
 
 _FORMAT = 1
+# A program that is reading the file keeps us from writing.
+_PATIENCE_SECONDS = 30
 _APPLICATION = int.from_bytes(b"rkws")
 _CREATE = f"""
 BEGIN;
@@ -32,9 +37,10 @@ class Ledger:
         rows = self._database.execute("SELECT key, outcome FROM fits")
         return {key: json.loads(outcome) for key, outcome in rows}
 
-    def commit(self, fit: Fit, outcome: Outcome) -> None:
-        row = (fit.key, *fit.place.values(), json.dumps(outcome))
-        self._database.execute("INSERT OR REPLACE INTO fits VALUES (?, ?, ?, ?, ?, ?)", row)
+    def commit(self, finished: Mapping[Fit, Outcome]) -> None:
+        rows = [(fit.key, *fit.place.values(), json.dumps(o)) for fit, o in finished.items()]
+        with self._database:
+            self._database.executemany("INSERT OR REPLACE INTO fits VALUES (?,?,?,?,?,?)", rows)
 
 
 @contextmanager
@@ -42,13 +48,13 @@ def open_ledger(folder: Path | None) -> Iterator[Ledger]:
     """Hold the folder against other runs. Without a folder, nothing outlasts the study."""
     path = ":memory:" if folder is None else folder / FITS
     try:
-        with _claimed(folder), closing(sqlite3.connect(path, isolation_level=None)) as database:
+        with _claimed(folder), closing(sqlite3.connect(path, _PATIENCE_SECONDS)) as database:
             _prepare(database, str(path))
             yield Ledger(database)
     except sqlite3.OperationalError as error:
         raise InputError(
-            f"Cannot write to {quoted(path)}: {error}. Finished fits are kept. When there is room, "
-            "the same command finishes the study."
+            f"Cannot write to {quoted(path)}: {error}. Finished fits are kept. Make room, or close "
+            "any program that has the file open, and the same command finishes the study."
         ) from error
     except sqlite3.DatabaseError as error:
         raise _not_ours(str(path)) from error
@@ -70,6 +76,11 @@ def _claimed(folder: Path | None) -> Iterator[None]:
         raise InputError(
             f"Another run is using the folder {quoted(folder)}. Let it finish, or choose another "
             "folder with -o."
+        ) from error
+    except NotImplementedError as error:
+        raise InputError(
+            f"The file system of {quoted(folder)} has no locks, which keep stored fits safe. "
+            "Choose a folder on another with -o."
         ) from error
     except OSError as error:
         raise InputError(f"Cannot write to {quoted(folder)}: {error.strerror}.") from error

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from numbers import Real
@@ -16,8 +16,8 @@ from rankwise.reducers.base import count_parameter, share_parameter
 from rankwise.reducers.data.catalogue import catalogue
 from rankwise.reducers.data.prepare import PREPARATIONS
 from rankwise.reducers.data.sources import Source
-from rankwise.reducers.registry import method_name
 from rankwise.reducers.study import evaluate
+from rankwise.reducers.study.estimators import default_name
 from rankwise.reducers.study.fingerprint import hash_of
 from rankwise.reducers.study.methods import Variant
 from rankwise.reducers.study.scorers import Scorer
@@ -66,7 +66,7 @@ class Protocol:
     def of_a_fit(self) -> dict[str, Any]:
         """The settings that a worker applies."""
         keys = ("prepare", "snap", "label_noise", "ignore_zero_distance")
-        return {key: value for key, value in asdict(self).items() if key in keys}
+        return {key: getattr(self, key) for key in keys}
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +139,7 @@ class Plan:
             known = {group[0].method: name for name, group in self.columns.items()} | known
         spellings = [given.strip()]
         with suppress(InputError):
-            spellings.append(method_name(given))
+            spellings.append(default_name(given))
         for spelling, same in product(spellings, (str, str.casefold)):
             found = {name: None for key, name in known.items() if same(key) == same(spelling)}
             if len(found) > 1:
@@ -148,15 +148,18 @@ class Plan:
                 return next(iter(found))
         raise unknown_name("control", given, self.columns)
 
-    def job(self, fit: Fit) -> evaluate.Job:
-        return evaluate.Job(
-            estimator=fit.variant.pickled,
-            scorers={scorer.column: scorer.pickled for scorer in self.scorers},
-            dataset=fit.split.dataset,
-            training=fit.split.training,
-            seed=fit.split.seed,
-            **self.protocol.of_a_fit,
-        )
+    def jobs(self, fits: list[Fit]) -> list[evaluate.Job]:
+        scorers = {scorer.column: scorer.pickled for scorer in self.scorers}
+        trials = {
+            s: evaluate.Trial(
+                dataset=s.dataset, training=s.training, seed=s.seed, **self.protocol.of_a_fit
+            )
+            for s in {fit.split for fit in fits}
+        }
+        return [
+            evaluate.Job(estimator=fit.variant.pickled, scorers=scorers, trial=trials[fit.split])
+            for fit in fits
+        ]
 
 
 def chosen_sources(sources: list[Source], only: str | Iterable[str] | None) -> list[Source]:

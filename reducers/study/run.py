@@ -5,12 +5,12 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 from typing import Any, Unpack
 
 from loky import cpu_count
 
 from rankwise._files.errors import InputError, quoted
+from rankwise._files.study_folder import as_folder
 from rankwise.reducers.base import count_parameter
 from rankwise.reducers.data.sources import Reading, find_sources
 from rankwise.reducers.study.evaluate import Outcome
@@ -24,6 +24,8 @@ from rankwise.reducers.study.store import require_room, save_study
 from rankwise.reducers.study.tables import Study, make_study
 from rankwise.reducers.study.tasks import make_task, require_distinct
 from rankwise.reducers.study.workers import Workers
+
+_BATCH_SECONDS = 0.1
 
 
 def run_study(
@@ -56,9 +58,9 @@ def run_study(
     data : one or a list of: a file, a folder, "sklearn:iris", "openml:61", "keel:iris", a
         `Dataset`, a DataFrame, (X, y), or {"path": ..., "name": ...} with reading options of its
         own. A dictionary names its data sets.
-    methods : names such as "1nn", "module:Class", classifiers, or objects with `fit_resample`. A
-        dictionary names them, and a value may be {"use": method, parameter: value}; a list of
-        values makes one variant each.
+    methods : names such as "1nn", "module:Class" or "file.py:Class", classifiers, or objects with
+        `fit_resample`. A dictionary names them, and a value may be {"use": method, parameter:
+        value}; a list of values makes one variant each.
     only : the names of the data sets to keep.
     folds : by default, those given with the data, or else 10 stratified ones. A number that
         differs from the given one gives stratified folds.
@@ -80,7 +82,18 @@ def run_study(
     time_left : called with an estimate in seconds after each fit, once there is one.
     test_data : a test file to use in place of folds.
     target, features, ignore, nominal, header, decimal, sheet : see `read_dataset`.
+
+    Examples
+    --------
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> methods = {"tree": DecisionTreeClassifier(), "1NN": "1nn"}
+    >>> study = run_study(["sklearn:iris", "sklearn:wine"], methods, folds=3)
+    >>> study.summary[["dataset", "method", "fits"]].to_numpy().tolist()
+    [['iris', 'tree', 3], ['iris', '1NN', 3], ['wine', 'tree', 3], ['wine', '1NN', 3]]
     """
+    for name, callback in (("progress", progress), ("time_left", time_left)):
+        if callback is not None and not callable(callback):
+            raise InputError(f"{name} must be a function, but it is {callback!r}.")
     protocol = Protocol(
         prepare=prepare,
         snap=snap,
@@ -102,7 +115,7 @@ def run_study(
     require_distinct(tasks)
     plan = Plan(tasks=tasks, variants=variants, scorers=extra_scorers, protocol=protocol)
     control = None if control is None else plan.column_called(str(control))
-    folder = None if output is None else Path(output)
+    folder = None if output is None else as_folder(output)
     if folder is not None:
         require_room(folder)
 
@@ -117,14 +130,15 @@ def run_study(
         announce = progress or (lambda done, total: None)
         announce(done, total)
         distinct = [same[0] for same in waiting.values()]
-        with closing(_run(plan, distinct, jobs, scheduler)) as finished:
-            for fit, outcome, seconds_left in finished:
-                ledger.commit(fit, outcome)
-                stored[fit.key] = outcome
-                done += len(waiting[fit.key])
-                if time_left is not None and seconds_left is not None:
-                    time_left(seconds_left)
-                announce(done, total)
+        with closing(_run(plan, distinct, jobs, scheduler)) as batches:
+            for finished, seconds_left in batches:
+                ledger.commit(finished)
+                for fit, outcome in finished.items():
+                    stored[fit.key] = outcome
+                    done += len(waiting[fit.key])
+                    if time_left is not None and seconds_left is not None:
+                        time_left(seconds_left)
+                    announce(done, total)
 
         study = make_study(plan, stored, control=control, reused=reused)
         outcomes = (stored[fit.key] for fit in plan.fits)
@@ -139,14 +153,14 @@ def _still_holds(outcome: Outcome | None, time_limit: float | None) -> bool:
     if outcome is None:
         return False
     if outcome["status"] == "ok":
-        return time_limit is None or outcome["seconds"] <= time_limit
+        return time_limit is None or outcome["with_scoring"] <= time_limit
     return time_limit is not None and time_limit <= outcome.get("limit", 0)
 
 
 def _run(
     plan: Plan, fits: list[Fit], jobs: int, scheduler: Any
-) -> Generator[tuple[Fit, Outcome, float | None], None, None]:
-    """Yield each fit as it ends, with its outcome and the seconds that the rest will take."""
+) -> Generator[tuple[dict[Fit, Outcome], float | None], None, None]:
+    """Yield the outcomes of each batch as it ends, and the seconds that the rest will take."""
     if not fits:
         return
     limit = plan.protocol.time_limit
@@ -159,18 +173,22 @@ def _run(
         ) as runner,
     ):
         _rehearse({fit.variant: None for fit in fits}, workers, jobs)
-        running: dict[Future[Outcome], Fit] = {}
+        running: dict[Future[list[Outcome]], list[Fit]] = {}
         while schedule or running:
             slots = runner.slots()
             # One more for each slot, so that none idles while a result is stored.
             while schedule and len(running) < 2 * slots:
-                fit = schedule.pop()
-                running[runner.submit(plan.job(fit))] = fit
-            for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
-                fit, outcome = running.pop(future), runner.outcome(future)
-                schedule.finished(fit, outcome.get("with_scoring") or outcome.get("limit", 0))
+                # A batch would wait out the limit once more for a fit that hangs in it.
+                batch = schedule.pop(_BATCH_SECONDS if limit is None else 0)
+                running[runner.submit(plan.jobs(batch))] = batch
+            # On Windows, Ctrl-C is seen only between waits.
+            for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
+                batch = running.pop(future)
+                finished = dict(zip(batch, runner.outcomes(future, len(batch)), strict=True))
+                for fit, outcome in finished.items():
+                    schedule.finished(fit, outcome.get("with_scoring") or outcome.get("limit", 0))
                 work = schedule.seconds_left()
-                yield fit, outcome, None if work is None else work / slots
+                yield finished, None if work is None else work / slots
 
 
 def _rehearse(variants: Iterable[Variant], workers: Workers, jobs: int) -> None:

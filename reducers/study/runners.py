@@ -27,11 +27,10 @@ class Local:
     def slots(self) -> int:
         return self._jobs
 
-    def submit(self, job: Job) -> Future[Outcome]:
-        content = pickle.dumps(job)
-        return self._threads.submit(self._workers.fit, content, job.estimator, self._time_limit)
+    def submit(self, jobs: list[Job]) -> Future[list[Outcome]]:
+        return self._threads.submit(self._workers.fit, jobs, self._time_limit)
 
-    def outcome(self, future: Future[Outcome]) -> Outcome:
+    def outcomes(self, future: Future[list[Outcome]], count: int) -> list[Outcome]:
         return future.result()
 
     def close(self) -> None:
@@ -44,7 +43,7 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError as error:
-            raise InputError("--scheduler needs Dask: pip install 'rankwise[dask]'.") from error
+            raise InputError("--scheduler needs Dask: pip install 'dask[distributed]'.") from error
         self._study, self._time_limit = uuid.uuid4().hex, time_limit
         self._borrowed = isinstance(scheduler, Client)
         try:
@@ -64,8 +63,9 @@ class Cluster:
         except Exception as error:
             raise _lost(error) from error
 
-    def submit(self, job: Job) -> Future[Outcome]:
-        arguments = (self._study, pickle.dumps(job), job.estimator, self._time_limit)
+    def submit(self, jobs: list[Job]) -> Future[list[Outcome]]:
+        # Pickled here, so that Dask does not look into them for tasks of its own.
+        arguments = (self._study, pickle.dumps(jobs), self._time_limit)
         try:
             with warnings.catch_warnings():
                 # Scattered data would be lost with its worker. A task's own is sent again.
@@ -74,13 +74,13 @@ class Cluster:
         except Exception as error:
             raise _lost(error) from error
 
-    def outcome(self, future: Future[Outcome]) -> Outcome:
+    def outcomes(self, future: Future[list[Outcome]], count: int) -> list[Outcome]:
         from distributed import KilledWorker
 
         try:
             return future.result()
         except KilledWorker:
-            return failure("Every Dask worker that tried it died.")
+            return [failure("Every Dask worker that tried it died.")] * count
         except Exception as error:
             raise _lost(error) from error
 
@@ -121,9 +121,9 @@ def _lost(error: Exception) -> InputError:
     )
 
 
-def _fit(study: str, job: bytes, estimator: bytes, time_limit: float | None) -> Outcome:
+def _fit(study: str, jobs: bytes, time_limit: float | None) -> list[Outcome]:
     workers = _workers_by_study.setdefault(study, Workers(reusable=False))
-    return workers.fit(job, estimator, time_limit)
+    return workers.fit(pickle.loads(jobs), time_limit)
 
 
 def _dismiss(study: str) -> None:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rankwise._files.errors import InputError, quoted
+from rankwise.reducers.arrays import Ints
 from rankwise.reducers.data.dataset import Dataset
 from rankwise.reducers.data.folds import given_folds, stratified_folds
 from rankwise.reducers.data.prepare import Rows
 from rankwise.reducers.data.sources import Source
-from rankwise.reducers.kernels import Ints
 from rankwise.reducers.study.fingerprint import hash_of
 
 DEFAULT_FOLDS = 10

@@ -1,38 +1,25 @@
-"""Processes that run one fit at a time, and are replaced when it hangs or kills them."""
+"""Processes that run fits, and are replaced when one hangs or kills them."""
 
-import gc
-import os
-import pickle
 import re
-import signal
+import sys
 import tempfile
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import contextmanager, nullcontext, suppress
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from loky import ProcessPoolExecutor
 
 from rankwise.reducers.study import clock, evaluate
-from rankwise.reducers.study.evaluate import Outcome, failure
+from rankwise.reducers.study.evaluate import Job, Outcome, failure
+from rankwise.reducers.study.processes import new_process, spare
 
-# Sums in BLAS and OpenMP depend on the number of threads, and scores must not.
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
-# By default loky takes 300 MB of growth for a leak, which compiling kernels can reach.
-_GROWTH = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e9"}
-_IDLE_SECONDS = 300
 _REHEARSAL_SECONDS = 10
 
 T = TypeVar("T")
-
-# Starting a worker takes seconds, so the next study in this process takes these over.
-_spare: list[ProcessPoolExecutor] = []
 
 
 class Workers:
@@ -42,41 +29,36 @@ class Workers:
     """
 
     def __init__(self, *, reusable: bool) -> None:
-        self._idle = _spare if reusable else []
+        self._idle = spare if reusable else []
         self._busy: set[ProcessPoolExecutor] = set()
         self._lock = threading.Lock()
         self._closed = False
 
-    def fit(self, job: bytes, estimator: bytes, time_limit: float | None) -> Outcome:
-        """Run a pickled `Job`."""
+    def fit(self, jobs: Sequence[Job], time_limit: float | None) -> list[Outcome]:
+        """Run the jobs in one go. If that hangs or kills the process, find out which is to blame."""
+        estimators = list({job.estimator: None for job in jobs})
         try:
-            return self._call(_evaluate, job, estimator, time_limit)
-        except TimeoutError:
-            cause = f"Stopped at the time limit of {time_limit:g} s."
-            return failure(cause) | {"limit": time_limit}
-        except BrokenExecutor as error:
-            code = re.search(r"exit codes of the workers are \{(.+?)\}", str(error))
-            return failure(
-                f"The worker process died{f' with {code[1]}' if code else ''}. "
-                "It crashed, or ran out of memory."
-            )
+            return self._call(partial(evaluate.evaluate, jobs), estimators, time_limit)
+        except (TimeoutError, BrokenExecutor) as error:
+            if len(jobs) == 1:
+                return [_cut_short(error, time_limit)]
+        return [outcome for job in jobs for outcome in self.fit([job], time_limit)]
 
     def objection(self, estimator: bytes) -> str | None:
         with suppress(TimeoutError, BrokenExecutor):
-            return self._call(evaluate.objection, estimator, estimator, _REHEARSAL_SECONDS)
+            rehearsal = partial(evaluate.objection, estimator)
+            return self._call(rehearsal, [estimator], _REHEARSAL_SECONDS)
         return None
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            ending = [*self._busy, *([] if self._idle is _spare else self._idle)]
+            ending = [*self._busy, *([] if self._idle is spare else self._idle)]
         for process in ending:
             process.shutdown(kill_workers=True)
 
-    def _call(
-        self, function: Callable[[bytes], T], argument: bytes, estimator: bytes, limit: float | None
-    ) -> T:
-        task = partial(_work, os.getpid(), estimator, function, argument)
+    def _call(self, function: Callable[[], T], estimators: list[bytes], limit: float | None) -> T:
+        task = partial(_work, sys.path, estimators, function)
         if limit is None:
             with self._submitted(partial(task, None)) as future:
                 return future.result()
@@ -110,49 +92,30 @@ class Workers:
                 try:
                     process = self._idle.pop()
                 except IndexError:
-                    process = _start()
+                    process = new_process()
                 with suppress(BrokenExecutor):  # it died while idle, which is no fit's fault
                     future = process.submit(task)
                     self._busy.add(process)
                     return process, future
 
 
-def _start() -> ProcessPoolExecutor:
-    # Ctrl-C reaches every process of the terminal, and is the parent's to handle.
-    return ProcessPoolExecutor(
-        1,
-        timeout=_IDLE_SECONDS,
-        env=_ONE_THREAD | _GROWTH,
-        initializer=signal.signal,
-        initargs=(signal.SIGINT, signal.SIG_IGN),
+def _cut_short(error: Exception, time_limit: float | None) -> Outcome:
+    if isinstance(error, TimeoutError):
+        return failure(f"Stopped at the time limit of {time_limit:g} s.") | {"limit": time_limit}
+    code = re.search(r"exit codes of the workers are \{(.+?)\}", str(error))
+    return failure(
+        f"The worker process died{f' with {code[1]}' if code else ''}. "
+        "It crashed, or ran out of memory."
     )
 
 
 def _work(
-    parent: int,
-    estimator: bytes,
-    function: Callable[[bytes], T],
-    argument: bytes,
-    flag: Path | None,
+    path: list[str], estimators: list[bytes], function: Callable[[], T], flag: Path | None
 ) -> T:
+    # The process may have started before we knew where the user's modules are.
+    sys.path[:] = path
     # Any task may be a process's first: loky replaces one that has idled or grown.
-    _settle_in(parent)
-    evaluate.warm_up(estimator)
+    for estimator in estimators:
+        evaluate.warm_up(estimator)
     with nullcontext() if flag is None else clock.running(flag):
-        return function(argument)
-
-
-def _evaluate(job: bytes) -> Outcome:
-    return evaluate.evaluate(pickle.loads(job))
-
-
-@cache
-def _settle_in(parent: int) -> None:
-    def end_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    if os.name == "posix":
-        threading.Thread(target=end_with_parent, daemon=True).start()
-    gc.freeze()
+        return function()

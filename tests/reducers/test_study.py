@@ -1,5 +1,8 @@
 import json
+from functools import cache
+from itertools import chain
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -188,22 +191,42 @@ def test_noise_spares_the_test_rows():
     assert results["test_accuracy"].tolist() == [0.8, 0.8]
 
 
-def test_the_longest_fits_come_first():
-    def fit(method, rows):
-        split = SimpleNamespace(training_rows=rows, dataset=SimpleNamespace(features=[0]))
-        return SimpleNamespace(variant=SimpleNamespace(name=method), split=split)
+@cache
+def split_of(rows):
+    return Mock(training_rows=rows, dataset=SimpleNamespace(features=[0]))
 
+
+def fit(method, rows):
+    return SimpleNamespace(variant=SimpleNamespace(name=method), split=split_of(rows))
+
+
+def test_the_longest_fits_come_first():
     pace = {"quick": 1, "slow": 100}
     schedule = Schedule([fit(method, rows) for rows in (4, 400, 100) for method in pace])
     order, left = [], []
     while schedule:
-        current = schedule.pop()
+        (current,) = schedule.pop(0)
         order.append(current.split.training_rows**1.5 * pace[current.variant.name])
         schedule.finished(current, order[-1])
         left.append(schedule.seconds_left())
     # Each method is tried once before its pace is known.
     assert (set(order[:2]), order[2:]) == ({8000, 800_000}, [100_000, 1000, 800, 8])
     assert left == [None, 101_808, 1808, 808, 8, 0]
+
+
+def test_only_fits_known_to_be_quick_go_together_and_split_by_split():
+    times = {"a": 0.01, "b": 0.02, "slow": 5, "fails": 0}
+    schedule = Schedule([fit(method, rows) for rows in range(100, 120) for method in times])
+    batches = []
+    while schedule:
+        batches.append(schedule.pop(0.1))
+        for current in batches[-1]:
+            schedule.finished(current, times[current.variant.name])
+    places = [[(f.variant.name, f.split.training_rows) for f in batch] for batch in batches]
+    assert sorted(chain(*places)) == sorted((m, rows) for rows in range(100, 120) for m in times)
+    together = [batch for batch in places if len(batch) > 1]
+    assert together[0] == [(name, rows) for rows in (118, 117, 116) for name in "ba"]
+    assert all(name in "ab" for batch in together for name, _ in batch)
 
 
 def test_georges_files_give_the_articles_first_rows():

@@ -1,5 +1,6 @@
 """Study files, and the user's own methods and scorers."""
 
+import shlex
 import sys
 from types import ModuleType
 
@@ -127,6 +128,14 @@ def test_the_hash_notices_a_package_installed_again(tmp_path, monkeypatch):
     assert len(digests) == 2
 
 
+def test_a_method_may_be_named_by_its_file(tmp_path, monkeypatch):
+    (tmp_path / "drafts").mkdir()
+    (tmp_path / "drafts/new.py").write_text(SOURCE, encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    study = run_study(blobs(0), "./drafts/new.py:Mine", folds=2, control="drafts.new:Mine")
+    assert (study.control, study.results["reduction"].round(1).tolist()) == ("Mine", [0.5, 0.5])
+
+
 def test_lists_make_variants():
     variants = make_variants({"lvq3": {"alpha": [0.1, 0.2], "iterations": [5, 6], "window": 0.3}})
     assert [v.name for v in variants] == [
@@ -148,6 +157,8 @@ def test_lists_make_variants():
         ("[methods.t]\nuse = 'sklearn.tree:DecisionTreeClassifier'\nmax_depth = -1", "max_depth"),
         ("[methods.t]\nuse = 'sklearn.tree:Tree'", "Cannot import"),
         ("methods = 'sklearn.preprocessing:MinMaxScaler'", "neither fit and predict"),
+        ("methods = 'Mine'", "file.py:Name"),
+        ("methods = 'absent.py:Mine'", "Cannot import"),
         ("methods = 5", "neither fit and predict"),
         ("methods = '1nn'\nsnap = 'no'", "true or false"),
         ("methods = '1nn'\nlabel_noise = 10", "from 0 to 1"),
@@ -206,8 +217,8 @@ def test_a_score_that_a_rare_class_leaves_undefined_is_named_with_a_command_that
         rows = np.c_[blobs(seed)[0], np.arange(90) < rare]
         np.savetxt(tmp_path / f"rare{rare}.csv", rows, delimiter=",")
     methods = "sklearn.tree:DecisionTreeClassifier,sklearn.naive_bayes:GaussianNB"
-    options = "--methods", methods, "--scorers", "roc_auc", "--folds", 3, "-o", tmp_path / "out"
+    options = "--methods", methods, "--scorers", "roc_auc", "--folds", 3, "-o", tmp_path / "é t"
     result = rankwise("run", tmp_path, *options)
     assert result.exit_code == 1
     assert "test_roc_auc is undefined in folds of rare2." in result.output
-    assert rankwise(*result.output.rpartition("rule: rankwise")[2].split()).exit_code == 0
+    assert rankwise(*shlex.split(result.output.rpartition("rule: rankwise")[2])).exit_code == 0

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing, suppress
-from pathlib import Path
 
 import pandas as pd
 import psutil
@@ -15,13 +14,21 @@ import pytest
 from distributed import Client
 from numba.core import compiler_lock
 from sklearn.base import BaseEstimator, ClassifierMixin
-from studies import scores, write_blobs
+from sklearn.dummy import DummyClassifier
+from studies import blobs, scores, write_blobs
 
 from rankwise.reducers import InputError, OneNN, run_study
+from rankwise.reducers.study import run
 from rankwise.reducers.study.file import read_study_file
 from support import rankwise
 
-RANKWISE = Path(sys.executable).with_name("rankwise")
+# A shell hands Ctrl-C to its background jobs as ignored, so the program restores it.
+RANKWISE = (
+    sys.executable,
+    "-c",
+    "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
+    "from rankwise.cli import main; main()",
+)
 # Slow enough to be stopped midway, and random through the global generator.
 OWN_METHOD = """
 import time
@@ -52,7 +59,7 @@ class Unruly(ClassifierMixin, BaseEstimator):
         if self.trouble == "hangs":
             time.sleep(600)
         if self.trouble == "dies":
-            os.kill(os.getpid(), signal.SIGKILL)
+            psutil.Process().kill()
         if self.trouble == "compiles":
             with compiler_lock.global_compiler_lock:
                 time.sleep(1.5)
@@ -84,19 +91,15 @@ def one_job(study_file):
 
 @pytest.fixture
 def start(tmp_path):
-    """Start a program in a group of its own, which ends with the test."""
-
-    def end(process):
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+    """Start a program in a group of its own. It ends with the test, and its workers with it."""
 
     with ExitStack() as stack:
 
         def started(*command, **options):
             command = list(map(str, command))
             process = subprocess.Popen(command, cwd=tmp_path, start_new_session=True, **options)
-            stack.callback(end, process)
+            stack.callback(process.wait)
+            stack.callback(process.kill)
             return process
 
         yield started
@@ -111,7 +114,7 @@ def wait_until(condition):
 
 def fits_in(folder):
     with suppress(sqlite3.OperationalError):
-        address = f"file:{folder / 'fits.sqlite'}?mode=ro"
+        address = f"{(folder / 'fits.sqlite').as_uri()}?mode=ro"
         with closing(sqlite3.connect(address, uri=True)) as database:
             return database.execute("SELECT count(*) FROM fits").fetchone()[0]
     return 0
@@ -128,15 +131,16 @@ def test_two_jobs_score_as_one(study_file, one_job):
     assert scores(run_study(**read_study_file(study_file), jobs=2).results) == one_job
 
 
+@pytest.mark.skipif(os.name == "nt", reason="It sends Ctrl-C to a process group")
 def test_a_killed_and_an_interrupted_run_are_carried_on(study_file, one_job, tmp_path, start):
     out = tmp_path / "out"
-    killed = start(RANKWISE, "run", study_file, "-o", out, stderr=subprocess.DEVNULL)
+    killed = start(*RANKWISE, "run", study_file, "-o", out, stderr=subprocess.DEVNULL)
     wait_until(lambda: fits_in(out) >= 5)
     workers = psutil.Process(killed.pid).children()
     killed.kill()
     wait_until(lambda: all(map(has_ended, workers)))
 
-    interrupted = start(RANKWISE, "run", study_file, "-o", out, stderr=subprocess.PIPE, text=True)
+    interrupted = start(*RANKWISE, "run", study_file, "-o", out, stderr=subprocess.PIPE, text=True)
     before = fits_in(out)
     wait_until(lambda: fits_in(out) >= before + 3)
     os.killpg(interrupted.pid, signal.SIGINT)
@@ -179,7 +183,7 @@ def test_fits_that_raise_hang_or_die_are_recorded_and_the_rest_go_on(tmp_path):
     results = run_study(data / "a.dat", methods, **settings).results
     assert results["status"].tolist() == ["failed"] * 4 + ["ok"] * 2
     assert results["seconds"][4] < 1
-    causes = ["ZeroDivisionError", "SystemExit: enough", "time limit of 1 s", "SIGKILL"]
+    causes = ["ZeroDivisionError", "SystemExit: enough", "time limit of 1 s", "process died"]
     for cause, error in zip(causes, results["error"], strict=False):
         assert cause in error
 
@@ -192,6 +196,39 @@ def test_fits_that_raise_hang_or_die_are_recorded_and_the_rest_go_on(tmp_path):
             run_study(
                 data / "a.dat", methods, **settings | {"time_limit": limit}, progress=count_kept
             )
+
+
+class Brittle(DummyClassifier):
+    """Quick, until it kills its process on the smallest data set."""
+
+    def fit(self, X, y):
+        if len(y) < 10:
+            psutil.Process().kill()
+        X[:], y[:] = 0, 0
+        return super().fit(X, y)
+
+    def predict(self, X):
+        X[:] = 0
+        return super().predict(X)
+
+
+def test_a_method_harms_no_other_that_shares_its_process_and_data(monkeypatch):
+    monkeypatch.setattr(run, "_BATCH_SECONDS", 100)
+    X, y = blobs(0)
+    data = {
+        str(rows): {"path": (X[:rows], y[:rows]), "test_data": blobs(1)} for rows in range(10, 16)
+    }
+    data["tiny"] = {"path": (X[:9], y[:9]), "test_data": blobs(1)}
+    results = run_study(data, [Brittle(), "1nn"]).results
+    failed = results.query("status != 'ok'")
+    assert failed[["dataset", "method"]].to_numpy().tolist() == [["tiny", "Brittle"]]
+    assert scores(results.query("method == '1NN'")) == scores(run_study(data, "1nn").results)
+
+
+def test_the_command_can_start_its_workers_before_any_large_import():
+    large = "{'numba', 'pandas', 'scipy', 'sklearn'}"
+    code = f"import sys, rankwise.cli.run; print(sorted({large} & sys.modules.keys()))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
 def test_failures_are_summed_up_once_with_status_1(tmp_path):
