@@ -7,11 +7,12 @@ from joblib import Parallel, delayed
 
 from rankwise._files.errors import InputError
 from rankwise.reducers.arrays import Floats, Ints
-from rankwise.reducers.base import Reducer, Seed, count_parameter, filled_in, generator_from
+from rankwise.reducers.base import Reducer, Seed, filled_in, generator_from
 from rankwise.reducers.chain import Chain
 from rankwise.reducers.class_weights import renumber_weights
 from rankwise.reducers.data.folds import dealt_by_class
 from rankwise.reducers.generation.space import FeatureLevels
+from rankwise.reducers.parameters import count_parameter
 
 
 class Partitioned(Reducer):

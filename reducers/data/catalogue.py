@@ -65,6 +65,5 @@ def entries(name: str) -> list[Entry]:
 
 
 def data_home() -> Path:
-    return Path(
-        os.environ.get("RANKWISE_DATA") or platformdirs.user_cache_path("rankwise") / "data"
-    )
+    chosen = os.environ.get("RANKWISE_DATA")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("rankwise") / "data"

@@ -55,6 +55,8 @@ class Downloader:
         try:
             download = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
             download(f"{address.rstrip('/')}/{copy.name}", str(copy), None)
+        except requests.exceptions.SSLError as error:
+            raise InputError(f"No secure connection: {error}.") from error
         except (requests.ConnectionError, requests.Timeout) as error:
             self._unreachable.add(address)
             raise InputError("No answer.") from error

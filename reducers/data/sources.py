@@ -183,8 +183,13 @@ def _read(origin: Any, options: dict[str, Any]) -> Dataset | Partitions:
         scheme, _, key = origin.partition(":")
         if scheme == "keel":
             return _cached(key, options)
-        frame, target = _bundled(key) if scheme == "sklearn" else _openml(key)
-        origin, options = frame, {"target": target} | options
+        frame, targets = _bundled(key) if scheme == "sklearn" else _openml(key)
+        if len(targets) > 1 and "target" not in options:
+            raise InputError(
+                f"{quoted(origin)} has several class columns: {names(targets)}. Choose one with "
+                "--target, and leave the others out with --ignore."
+            )
+        origin, options = frame, {"target": next(iter(targets), None)} | options
     if isinstance(origin, Dataset):
         if "like" in options:
             return _like(origin, options["like"])
@@ -223,15 +228,15 @@ def _cached(name: str, options: dict[str, Any]) -> Dataset | Partitions:
     return _read(archive, options)
 
 
-def _bundled(name: str) -> tuple[pd.DataFrame, str]:
+def _bundled(name: str) -> tuple[pd.DataFrame, list[str]]:
     from sklearn import datasets
 
     if name not in _BUNDLED:
         raise unknown_name("scikit-learn data set", name, _BUNDLED)
-    return getattr(datasets, f"load_{name}")(as_frame=True).frame, "target"
+    return getattr(datasets, f"load_{name}")(as_frame=True).frame, ["target"]
 
 
-def _openml(number: str) -> tuple[pd.DataFrame, str | None]:
+def _openml(number: str) -> tuple[pd.DataFrame, list[str]]:
     from sklearn import datasets
 
     if not number.isdecimal():
@@ -242,4 +247,4 @@ def _openml(number: str) -> tuple[pd.DataFrame, str | None]:
         )
     except Exception as error:  # scikit-learn passes on those of HTTP, gzip and its parsers
         raise InputError(f"Cannot get OpenML's data set {number}: {error}") from error
-    return found.frame, found.target_names[0] if len(found.target_names) == 1 else None
+    return found.frame, found.target_names

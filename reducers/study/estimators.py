@@ -149,7 +149,7 @@ def packed(estimator: object, user_modules: Iterable[ModuleType], name: str) -> 
 
 
 def imported(path: str) -> Any:
-    """Return what "module:Name" stands for. The module may be given as its file, within sys.path."""
+    """Return what "module:Name" stands for. The module may be given as a file in sys.path."""
     module, _, name = path.rpartition(":")
     if module.endswith(".py"):
         module = ".".join(PurePath(module.removesuffix(".py")).parts)

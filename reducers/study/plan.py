@@ -12,10 +12,10 @@ import numpy as np
 
 from rankwise._files.errors import InputError, names, quoted, require_choice, unknown_name
 from rankwise._files.study_folder import SELECTIONS
-from rankwise.reducers.base import count_parameter, share_parameter
 from rankwise.reducers.data.catalogue import catalogue
 from rankwise.reducers.data.prepare import PREPARATIONS
 from rankwise.reducers.data.sources import Source
+from rankwise.reducers.parameters import count_parameter, flag_parameter, share_parameter
 from rankwise.reducers.study import evaluate
 from rankwise.reducers.study.estimators import default_name
 from rankwise.reducers.study.fingerprint import hash_of
@@ -45,8 +45,8 @@ class Protocol:
     def __post_init__(self) -> None:
         require_choice("prepare", str(self.prepare), PREPARATIONS)
         require_choice("select_by", self.select_by, SELECTIONS)
-        self.snap = _switch("snap", self.snap)
-        self.ignore_zero_distance = _switch("ignore_zero_distance", self.ignore_zero_distance)
+        self.snap = flag_parameter("snap", self.snap)
+        self.ignore_zero_distance = flag_parameter("ignore_zero_distance", self.ignore_zero_distance)
         self.seed = count_parameter("seed", self.seed)
         if self.folds is not None:
             self.folds = count_parameter("folds", self.folds, least=2)
@@ -93,7 +93,7 @@ class Plan:
     def __post_init__(self) -> None:
         if not self.variants or not self.tasks:
             raise InputError("A study needs at least one method and one data set.")
-        count = len(self.variants) * sum(len(task.splits) for task in self.tasks)
+        count = len(self.variants) * sum(task.split_count for task in self.tasks)
         if count > MOST_FITS:
             raise InputError(f"The study has {count:,} fits, past the limit of {MOST_FITS:,}.")
         rows, name = max((s.training_rows, task.name) for task in self.tasks for s in task.splits)
@@ -175,9 +175,3 @@ def chosen_sources(sources: list[Source], only: str | Iterable[str] | None) -> l
     for name in sorted(kept - present):
         raise unknown_name("data set", name, [source.name for source in sources])
     return [source for source in sources if usual.get(source.name, source.name) in kept]
-
-
-def _switch(name: str, value: object) -> bool:
-    if not isinstance(value, int | np.bool_) or value not in (0, 1):
-        raise InputError(f"{name} must be true or false, but it is {value!r}.")
-    return bool(value)

@@ -11,8 +11,8 @@ from loky import cpu_count
 
 from rankwise._files.errors import InputError, quoted
 from rankwise._files.study_folder import as_folder
-from rankwise.reducers.base import count_parameter
 from rankwise.reducers.data.sources import Reading, find_sources
+from rankwise.reducers.parameters import count_parameter
 from rankwise.reducers.study.evaluate import Outcome
 from rankwise.reducers.study.ledger import open_ledger
 from rankwise.reducers.study.methods import Methods, Variant, make_variants

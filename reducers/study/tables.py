@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rankwise._files.errors import counted
 from rankwise._files.study_folder import FIT_LABELS, FIT_MEASURES
 from rankwise.reducers.base import Reducer
 from rankwise.reducers.study.evaluate import Outcome
@@ -43,10 +44,12 @@ class Study:
 
     @property
     def fits(self) -> pd.DataFrame:
+        """A row for each fit, whether or not its variant was chosen."""
         return self.results if self.variants is None else self.variants
 
     @property
     def failures(self) -> pd.DataFrame:
+        """The fits that failed, with the cause in `error`."""
         return self.fits[self.fits["status"] != "ok"]
 
     @property
@@ -67,6 +70,16 @@ class Study:
             columns |= {name: cells[name].mean(), f"{name}_std": cells[name].std()}
         return pd.DataFrame(columns).reset_index()
 
+    def _repr_html_(self) -> str:
+        means = self.summary.pivot(index="dataset", columns="method", values="test_accuracy")
+        table = means.loc[self.datasets["dataset"], self.methods["method"]]
+        failed = f" {len(self.failures):,} failed and are left out: see <code>failures</code>."
+        return (
+            f"<p>Mean test accuracy in a study of {counted(len(self.fits), 'fit')}."
+            f"{failed if len(self.failures) else ''}</p>"
+            + table.to_html(float_format="{:.4f}".format, max_rows=60, max_cols=20)
+        )
+
 
 def make_study(
     plan: Plan, outcomes: Mapping[str, Outcome], *, control: str | None, reused: int
@@ -79,7 +92,7 @@ def make_study(
     return Study(
         results=_best_variants(plan, fits) if selecting else fits,
         variants=fits if selecting else None,
-        datasets=pd.DataFrame([_dataset_row(task, plan.protocol.repeats) for task in plan.tasks]),
+        datasets=pd.DataFrame([_dataset_row(task) for task in plan.tasks]),
         methods=pd.DataFrame([_method_row(plan, *column) for column in plan.columns.items()]),
         control=control,
         reused=reused,
@@ -110,7 +123,7 @@ def _best_variants(plan: Plan, fits: pd.DataFrame) -> pd.DataFrame:
     return fits[fits["variant"] == best].reset_index(drop=True)
 
 
-def _dataset_row(task: Task, repeats: int) -> dict[str, Any]:
+def _dataset_row(task: Task) -> dict[str, Any]:
     return {
         "dataset": task.name,
         "rows": len(task.dataset.y),
@@ -119,8 +132,8 @@ def _dataset_row(task: Task, repeats: int) -> dict[str, Any]:
         "class_column": task.dataset.target.name,
         "folds": sum(split.repeat == 1 for split in task.splits),
         "fold_source": task.fold_source,
-        "repeats": repeats,
-        "test_rows": "" if task.test_rows is None else task.test_rows,
+        "repeats": task.repeats,
+        "test_rows": len(task.whole.y) - len(task.dataset.y) or "",
     }
 
 

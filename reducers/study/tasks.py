@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -42,16 +43,57 @@ class Split:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Task:
+    """The splits are made on use, so that too many can be refused first."""
+
     name: str
     dataset: Dataset
-    splits: list[Split]
+    # With the rows of a test file.
+    whole: Dataset
+    # The first repeats have these, and each of the others `drawn` stratified folds.
+    given: list[list[_Deal]]
+    drawn: int
+    repeats: int
+    seed: int
     # "given", "stratified" or "test file".
     fold_source: str
-    test_rows: int | None
     notes: tuple[str, ...]
+
+    @property
+    def split_count(self) -> int:
+        given = sum(len(deal.tested) for deals in self.given for deal in deals)
+        return given + (self.repeats - len(self.given)) * self.drawn
+
+    @cached_property
+    def splits(self) -> list[Split]:
+        content = cache(Dataset.fingerprint)
+        splits = []
+        for repeat in range(1, self.repeats + 1):
+            # Seeds depend on nothing that adding a method, a data set or a repeat would change.
+            further = [repeat] if repeat > 1 else []
+            for deal in self._deals(repeat, [self.seed, *further]):
+                for fold in deal.tested:
+                    training = deal.folds != fold
+                    rows = hashlib.sha256(training.tobytes()).hexdigest()
+                    seeds = np.random.SeedSequence([self.seed, fold, *further])
+                    split = Split(
+                        dataset=deal.dataset,
+                        folds=deal.folds,
+                        repeat=repeat,
+                        fold=fold,
+                        seed=int(seeds.generate_state(1)[0]),
+                        fingerprint=hash_of(content(deal.dataset), rows),
+                        training_rows=int(np.count_nonzero(training)),
+                    )
+                    splits.append(split)
+        return splits
 
     def fingerprint(self) -> str:
         return hash_of([split.fingerprint for split in self.splits])
+
+    def _deals(self, repeat: int, seed: list[int]) -> list[_Deal]:
+        if repeat <= len(self.given):
+            return self.given[repeat - 1]
+        return [_dealt(self.whole, stratified_folds(self.whole, self.drawn, seed))]
 
 
 def make_task(source: Source, *, folds: int | None, repeats: int, seed: int) -> Task:
@@ -70,22 +112,15 @@ def make_task(source: Source, *, folds: int | None, repeats: int, seed: int) -> 
         raise InputError("--test-data takes the place of folds. Leave out one or the other.")
     if folds not in (None, count):
         given = []
-
-    splits = []
-    for repeat in range(1, repeats + 1):
-        # Seeds depend on nothing that adding a method, a data set or a repeat would change.
-        further = [repeat] if repeat > 1 else []
-        deals = given
-        if not given or (further and not fixed):
-            wanted = folds or (count if count > 1 else DEFAULT_FOLDS)
-            deals = [_dealt(whole, stratified_folds(whole, wanted, [seed, *further]))]
-        splits += [split for deal in deals for split in _splits(deal, repeat, seed, further)]
     return Task(
         name=source.name,
         dataset=first if fixed else whole,
-        splits=splits,
+        whole=whole,
+        given=[given] * (repeats if fixed else bool(given)),
+        drawn=folds or (count if count > 1 else DEFAULT_FOLDS),
+        repeats=repeats,
+        seed=seed,
         fold_source="test file" if fixed else "given" if given else "stratified",
-        test_rows=len(whole.y) - len(first.y) if fixed else None,
         notes=(*source.notes, *(f"{source.name}: {note}" for note in first.notes)),
     )
 
@@ -93,7 +128,7 @@ def make_task(source: Source, *, folds: int | None, repeats: int, seed: int) -> 
 def require_distinct(tasks: list[Task]) -> None:
     seen: dict[str, Task] = {}
     for task in tasks:
-        content = task.splits[0].dataset.fingerprint()
+        content = task.whole.fingerprint()
         for key, sameness in ((task.name, "name"), (content, "content")):
             if seen.setdefault(key, task) is not task:
                 raise InputError(
@@ -109,22 +144,3 @@ def _dealt(dataset: Dataset, folds: Ints) -> _Deal:
 def _paired(fold: int, training: Dataset, test: Dataset) -> _Deal:
     folds = np.repeat([-1, fold], [len(training.y), len(test.y)])
     return _Deal(training.followed_by(test), folds, [fold])
-
-
-def _splits(deal: _Deal, repeat: int, seed: int, further: list[int]) -> list[Split]:
-    content = deal.dataset.fingerprint()
-    splits = []
-    for fold in deal.tested:
-        training = deal.folds != fold
-        splits.append(
-            Split(
-                dataset=deal.dataset,
-                folds=deal.folds,
-                repeat=repeat,
-                fold=fold,
-                seed=int(np.random.SeedSequence([seed, fold, *further]).generate_state(1)[0]),
-                fingerprint=hash_of(content, hashlib.sha256(training.tobytes()).hexdigest()),
-                training_rows=int(training.sum()),
-            )
-        )
-    return splits

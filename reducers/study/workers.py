@@ -35,7 +35,7 @@ class Workers:
         self._closed = False
 
     def fit(self, jobs: Sequence[Job], time_limit: float | None) -> list[Outcome]:
-        """Run the jobs in one go. If that hangs or kills the process, find out which is to blame."""
+        """Run the jobs in one go. If that hangs or kills the process, find the one to blame."""
         estimators = list({job.estimator: None for job in jobs})
         try:
             return self._call(partial(evaluate.evaluate, jobs), estimators, time_limit)

@@ -160,7 +160,7 @@ def test_lists_make_variants():
         ("methods = 'Mine'", "file.py:Name"),
         ("methods = 'absent.py:Mine'", "Cannot import"),
         ("methods = 5", "neither fit and predict"),
-        ("methods = '1nn'\nsnap = 'no'", "true or false"),
+        ("methods = '1nn'\nsnap = 'no'", "True or False"),
         ("methods = '1nn'\nlabel_noise = 10", "from 0 to 1"),
         ("methods = '1nn'\nscorers = ['f1_makro']", "Did you mean 'f1_macro'"),
         ("methods = '1nn'\nscorers = ['roc_auc']", "needs decision_function"),
@@ -191,6 +191,24 @@ def test_the_command_line_replaces_only_what_it_gives(tmp_path):
     done = rankwise("run", tmp_path / "study.toml", "--folds", 2, "-o", tmp_path / "out")
     assert "first: 90 rows, 3 features, class column 'class', 2 stratified folds" in done.stdout
     assert "seed 7" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("methods", "options", "message"),
+    [
+        ("1nn", {"repeats": 1001}, "limit of 1,000"),
+        ({"lvq3": {"iterations": list(range(1001))}}, {}, "1,001 variants"),
+        ("1nn", {"folds": 1001, "repeats": 1000}, "1,001,000 fits"),
+        ("1nn", {"folds": 100_000, "repeats": 1000}, "100,000,000 fits"),
+        ("1nn", {"folds": 100_001}, "too few"),
+        ("1nn", {"progress": True}, "must be a function"),
+        ("1nn", {"output": 3}, "must be a path"),
+    ],
+)
+def test_a_study_past_a_limit_or_with_a_wrong_argument_is_refused(methods, options, message):
+    rows = np.arange(100_000)
+    with pytest.raises(InputError, match=message):
+        run_study((rows[:, None] / 7, rows % 2), methods, **{"progress": no_fit} | options)
 
 
 def test_a_reducers_limit_on_rows_is_checked_first(monkeypatch):

@@ -9,7 +9,7 @@ from sklearn.dummy import DummyClassifier
 from studies import blobs, write_blobs
 
 from rankwise.reducers import InputError, run_study
-from rankwise.stats import compare, read_study
+from rankwise.stats import compare, read_results, read_study
 from rankwise.stats.reading.study import read_tables
 from support import rankwise
 
@@ -63,6 +63,16 @@ def test_identical_scores_and_constant_measures_end_in_a_report(tmp_path):
         assert sorted(comparison["methods"]) == ["KNN", "average", "knn"]
         assert comparison["datasets"] == ["1", "NA", "mean", "total"]
         assert comparison["options"]["control"] == "KNN"
+
+
+def test_the_table_of_fits_alone_is_not_guessed_at_either(tmp_path):
+    data = {name: blobs(seed) for seed, name in enumerate(["mean", "NA", "total"])}
+    study = run_study(data, {"a": "1nn", "A": "hart", "<rank>": "1nn"}, folds=2, output=tmp_path)
+    expected = read_study(tmp_path)[0].table
+    for source in (study.results, tmp_path / "results.csv"):
+        pd.testing.assert_frame_equal(read_results(source, score="test_accuracy").table, expected)
+    assert "&lt;rank&gt;" in study._repr_html_()
+    assert f"{expected.loc['NA', 'A']:.4f}" in study._repr_html_()
 
 
 def test_a_control_that_could_be_two_methods_is_refused():
