@@ -16,6 +16,7 @@ DATASETS = "datasets.csv"
 METHODS = "methods.csv"
 SUMMARY = "summary.csv"
 VARIANTS = "variants.csv"
+FILES = (RECORD, RESULTS, DATASETS, METHODS, SUMMARY, VARIANTS)
 FITS = "fits.sqlite"
 EARLIER = "earlier"
 # The columns of results.csv. Each scorer adds test_NAME, and a selection adds `variant`.

@@ -65,5 +65,10 @@ def entries(name: str) -> list[Entry]:
 
 
 def data_home() -> Path:
-    chosen = os.environ.get("RANKWISE_DATA")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("rankwise") / "data"
+    try:
+        chosen = os.environ.get("RANKWISE_DATA")
+        return Path(chosen or platformdirs.user_cache_path("rankwise") / "data").expanduser()
+    except RuntimeError as error:
+        raise InputError(
+            "There is no home folder to keep downloads in. Set RANKWISE_DATA to a folder."
+        ) from error

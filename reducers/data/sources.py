@@ -10,6 +10,7 @@ from typing import Any, TypedDict
 import pandas as pd
 
 from rankwise._files.errors import InputError, names, quoted, unknown_name
+from rankwise._files.study_folder import FILES, RECORD
 from rankwise.reducers.data.catalogue import data_home, entries
 from rankwise.reducers.data.datafile import DATA_SUFFIXES
 from rankwise.reducers.data.dataset import Dataset
@@ -159,11 +160,12 @@ def _files_in(folder: Path) -> tuple[list[Path], tuple[str, ...]]:
         return Path(file.name.lower().removesuffix(".gz")).suffix
 
     inside = [*folder.glob("*"), *filter(series_of, folder.glob("*/*"))]
-    files = sorted(
-        file
-        for file in inside
-        if suffix(file) in (*DATA_SUFFIXES, ".zip") and not file.name.startswith((".", "~$"))
-    )
+    # A study may have been written among its data.
+    ours = {folder / name for name in FILES} if (folder / RECORD).is_file() else set()
+    wanted = (*DATA_SUFFIXES, ".zip")
+    files = [f for f in inside if suffix(f) in wanted and not f.name.startswith((".", "~$"))]
+    # As text, since Windows would sort paths without regard to case.
+    files = sorted(set(files) - ours, key=lambda file: file.parts)
     if not files:
         raise InputError(f"The folder {quoted(folder)} holds no data file.")
     # Beside KEEL files, a table is more likely an index or results than a data set.

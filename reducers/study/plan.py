@@ -8,8 +8,6 @@ from itertools import product
 from numbers import Real
 from typing import Any
 
-import numpy as np
-
 from rankwise._files.errors import InputError, names, quoted, require_choice, unknown_name
 from rankwise._files.study_folder import SELECTIONS
 from rankwise.reducers.data.catalogue import catalogue
@@ -46,7 +44,9 @@ class Protocol:
         require_choice("prepare", str(self.prepare), PREPARATIONS)
         require_choice("select_by", self.select_by, SELECTIONS)
         self.snap = flag_parameter("snap", self.snap)
-        self.ignore_zero_distance = flag_parameter("ignore_zero_distance", self.ignore_zero_distance)
+        self.ignore_zero_distance = flag_parameter(
+            "ignore_zero_distance", self.ignore_zero_distance
+        )
         self.seed = count_parameter("seed", self.seed)
         if self.folds is not None:
             self.folds = count_parameter("folds", self.folds, least=2)

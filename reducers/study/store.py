@@ -11,6 +11,7 @@ from rankwise._files.grid import to_csv
 from rankwise._files.study_folder import (
     DATASETS,
     EARLIER,
+    FILES,
     METHODS,
     RECORD,
     RESULTS,
@@ -24,11 +25,10 @@ from rankwise.reducers.study.plan import Plan
 from rankwise.reducers.study.tables import Study, as_json
 
 _OWNER = "study"
-_FILES = (RECORD, RESULTS, DATASETS, METHODS, SUMMARY, VARIANTS)
 
 
 def require_room(folder: Path) -> None:
-    require_replaceable(folder, _FILES, owner=_OWNER)
+    require_replaceable(folder, FILES, owner=_OWNER)
     if (folder / RECORD).exists():
         read_record(folder)
 
@@ -55,7 +55,7 @@ def save_study(folder: Path, plan: Plan, study: Study, outcomes: Iterable[Outcom
 
 
 def _stored(folder: Path) -> dict[str, bytes]:
-    return {name: (folder / name).read_bytes() for name in _FILES if (folder / name).is_file()}
+    return {name: (folder / name).read_bytes() for name in FILES if (folder / name).is_file()}
 
 
 def _would_lose(stored: dict[str, bytes], files: dict[str, bytes]) -> bool:

@@ -123,12 +123,18 @@ def test_a_table_beside_keel_files_is_passed_over_and_named(tmp_path):
     assert "index.csv" in study.notes[0]
 
 
+def test_a_study_that_is_written_among_its_data_carries_on(tmp_path):
+    np.savetxt(tmp_path / "a.csv", np.column_stack(blobs(0)), delimiter=",")
+    run_study(tmp_path, "1nn", folds=2, output=tmp_path)
+    assert run_study(tmp_path, "1nn", folds=2, output=tmp_path, progress=no_fit).reused == 2
+
+
 def test_bundled_and_openml_sets(monkeypatch):
     def fetch_openml(*, data_id, **_):
-        if data_id != 187:
+        if data_id not in (187, 2):
             raise OSError("no such set")
         frame = datasets.load_wine(as_frame=True).frame.rename(columns={"target": "cultivar"})
-        return Bunch(frame=frame.iloc[:, ::-1], target_names=["cultivar"])
+        return Bunch(frame=frame.iloc[:, ::-1], target_names=["cultivar", "hue"][: 1 + (data_id == 2)])
 
     monkeypatch.setattr(datasets, "fetch_openml", fetch_openml)
     found = run_study(["sklearn:iris", "openml:187"], "1nn", folds=2).datasets
@@ -136,7 +142,8 @@ def test_bundled_and_openml_sets(monkeypatch):
         ["iris", 150, 4, 3],
         ["openml-187", 178, 13, 3],
     ]
-    for name, message in (("openml:1", "no such set"), ("sklearn:irys", "Did you mean 'iris'")):
+    refused = {"openml:1": "no such set", "openml:2": "--target", "sklearn:irys": "mean 'iris'"}
+    for name, message in refused.items():
         with pytest.raises(InputError, match=message):
             run_study(name, "1nn")
 
