@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+import warnings
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from rankwise.cli.report import write_report
 from rankwise.cli.terminal import say
 from rankwise.cli.tradeoff import write_tradeoff
 from rankwise.reducers.study.file import is_study_file, look_for_modules, read_study_file
-from rankwise.reducers.study.run import run_study
+from rankwise.reducers.study.run import FitWarning, run_study
 from rankwise.reducers.study.tables import Study
 from rankwise.reports import report
 
@@ -31,7 +32,9 @@ def run_and_report(data: tuple[str, ...], given: dict[str, Any], output: Path) -
     settings = _settings(data, given)
     require_replaceable(output, report.MAIN_FILES, owner=report.OWNER)
     try:
-        study = _run(settings, output)
+        # `_describe` says them more plainly.
+        with warnings.catch_warnings(action="ignore", category=FitWarning):
+            study = _run(settings, output)
     except KeyboardInterrupt:
         kept = f" Finished fits are in {output / FITS}." if (output / FITS).exists() else ""
         click.echo(f"Stopped.{kept} The same command carries on.", err=True)
@@ -103,7 +106,7 @@ def _describe(study: Study, output: Path) -> None:
                 f"class column '{row.class_column}', {tested}"
             )
         )
-    for note in study.notes:
+    for note in (*study.notes, *study.warnings):
         say(printable(note))
     reused = f" ({study.reused:,} from earlier runs)" if study.reused else ""
     table = output / (RESULTS if study.variants is None else VARIANTS)

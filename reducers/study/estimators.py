@@ -1,8 +1,9 @@
 """Making estimators from their names, and fitting the user's own beside ours."""
 
-import pkgutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from importlib import import_module
+from operator import attrgetter
 from pathlib import PurePath
 from types import ModuleType
 from typing import Any
@@ -154,7 +155,7 @@ def imported(path: str) -> Any:
     if module.endswith(".py"):
         module = ".".join(PurePath(module.removesuffix(".py")).parts)
     try:
-        return pkgutil.resolve_name(f"{module}:{name}")
+        return attrgetter(name)(import_module(module))
     except Exception as error:
         raise InputError(
             f"Cannot import {quoted(path)}: {type(error).__name__}: {error}. {_OWN_CODE} The file "

@@ -4,6 +4,7 @@ import copy
 import pickle
 import platform
 import random
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -117,9 +118,13 @@ def with_noise(y: Ints, share: float, seed: int) -> Ints:
 
 
 def _outcome(job: Job, data: Callable[[], _Data]) -> Outcome:
-    """A fit that raises is recorded, with its cause."""
+    """A fit that raises is recorded with its cause, and one that warns with its first warning."""
     try:
-        seconds, outcome = seconds_of(lambda: _measure(job, data()))
+        with warnings.catch_warnings(record=True) as caught:
+            seconds, outcome = seconds_of(lambda: _measure(job, data()))
+        for warning in caught[:1]:
+            first_line = str(warning.message).strip().partition("\n")[0]
+            outcome["warning"] = f"{warning.category.__name__}: {first_line}"
         return outcome | {"with_scoring": seconds, "versions": versions()}
     except BaseException as error:  # a method may even call sys.exit
         return failure(f"{type(error).__name__}: {' '.join(str(error).split())}")

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from numbers import Real
 from typing import Any
 
@@ -140,8 +139,12 @@ class Plan:
         spellings = [given.strip()]
         with suppress(InputError):
             spellings.append(default_name(given))
-        for spelling, same in product(spellings, (str, str.casefold)):
-            found = {name: None for key, name in known.items() if same(key) == same(spelling)}
+        for spelling in spellings:
+            if spelling in known:
+                return known[spelling]
+            found = {
+                name: None for key, name in known.items() if key.casefold() == spelling.casefold()
+            }
             if len(found) > 1:
                 raise InputError(f"The control {quoted(given)} could be any of {names(found)}.")
             if found:

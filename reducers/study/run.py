@@ -1,5 +1,6 @@
 """Running a study."""
 
+import warnings
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
@@ -26,6 +27,10 @@ from rankwise.reducers.study.tasks import make_task, require_distinct
 from rankwise.reducers.study.workers import Workers
 
 _BATCH_SECONDS = 0.1
+
+
+class FitWarning(UserWarning):
+    """Sums up the warnings of one method's fits."""
 
 
 def run_study(
@@ -145,6 +150,8 @@ def run_study(
         if folder is not None and (earlier := save_study(folder, plan, study, outcomes)):
             note = f"The folder held a different study. Its tables are now in {earlier}."
             study = replace(study, notes=(*study.notes, note))
+    for line in study.warnings:
+        warnings.warn(line, FitWarning, stacklevel=2)
     return study
 
 

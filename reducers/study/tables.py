@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -32,6 +33,7 @@ class Study:
     control : the control's name in the tables.
     reused : how many fits were taken from the folder.
     notes : what was set aside in reading the data, and where earlier tables went.
+    warnings : a line for each method whose fits gave any.
     """
 
     results: pd.DataFrame = field(repr=False)
@@ -41,6 +43,7 @@ class Study:
     control: str | None = None
     reused: int = 0
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     @property
     def fits(self) -> pd.DataFrame:
@@ -97,6 +100,7 @@ def make_study(
         control=control,
         reused=reused,
         notes=tuple(dict.fromkeys(note for task in plan.tasks for note in task.notes)),
+        warnings=_warnings(plan, outcomes),
     )
 
 
@@ -109,6 +113,17 @@ def as_json(value: object, **options: Any) -> str:
     # JSON has no NaN or Infinity, so they become text.
     loose = json.dumps(value, default=plain, skipkeys=True)
     return json.dumps(json.loads(loose, parse_constant=str), **options)
+
+
+def _warnings(plan: Plan, outcomes: Mapping[str, Outcome]) -> tuple[str, ...]:
+    given: dict[str, Counter[str]] = defaultdict(Counter)
+    for fit in plan.fits:
+        if warning := outcomes[fit.key].get("warning"):
+            given[fit.variant.name][warning] += 1
+    return tuple(
+        f"{name} warned in {counted(seen.total(), 'fit')}, most often {seen.most_common(1)[0][0]}"
+        for name, seen in given.items()
+    )
 
 
 def _best_variants(plan: Plan, fits: pd.DataFrame) -> pd.DataFrame:

@@ -134,7 +134,9 @@ def test_bundled_and_openml_sets(monkeypatch):
         if data_id not in (187, 2):
             raise OSError("no such set")
         frame = datasets.load_wine(as_frame=True).frame.rename(columns={"target": "cultivar"})
-        return Bunch(frame=frame.iloc[:, ::-1], target_names=["cultivar", "hue"][: 1 + (data_id == 2)])
+        return Bunch(
+            frame=frame.iloc[:, ::-1], target_names=["cultivar", "hue"][: 1 + (data_id == 2)]
+        )
 
     monkeypatch.setattr(datasets, "fetch_openml", fetch_openml)
     found = run_study(["sklearn:iris", "openml:187"], "1nn", folds=2).datasets

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from imblearn.pipeline import make_pipeline
 from imblearn.under_sampling import TomekLinks
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import make_scorer, recall_score
 from sklearn.model_selection import PredefinedSplit, cross_validate
 from sklearn.neighbors import KNeighborsClassifier
@@ -130,10 +131,19 @@ def test_the_hash_notices_a_package_installed_again(tmp_path, monkeypatch):
 
 def test_a_method_may_be_named_by_its_file(tmp_path, monkeypatch):
     (tmp_path / "drafts").mkdir()
-    (tmp_path / "drafts/new.py").write_text(SOURCE, encoding="utf-8")
+    (tmp_path / "drafts/my-new.py").write_text(SOURCE, encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
-    study = run_study(blobs(0), "./drafts/new.py:Mine", folds=2, control="drafts.new:Mine")
+    study = run_study(blobs(0), "./drafts/my-new.py:Mine", folds=2, control="drafts.my-new:Mine")
     assert (study.control, study.results["reduction"].round(1).tolist()) == ("Mine", [0.5, 0.5])
+
+
+def test_warnings_are_summed_up_once_also_for_stored_fits(tmp_path, capfd):
+    methods = {"hasty": LogisticRegression(max_iter=1)}
+    for _ in range(2):
+        with pytest.warns(UserWarning, match="hasty warned in 3 fits.*ConvergenceWarning") as given:
+            run_study(blobs(0), methods, folds=3, output=tmp_path)
+        assert len(given) == 1
+    assert not capfd.readouterr().err
 
 
 def test_lists_make_variants():
