@@ -29,6 +29,8 @@ def explained() -> Iterator[None]:
         raise click.exceptions.Exit(INTERRUPTED) from None
     except InputError as error:
         raise _Refusal(str(error)) from error
+    except click.ClickException:
+        raise
     except Exception as error:
         if _lacks_memory(error):
             raise click.ClickException(

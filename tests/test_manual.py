@@ -102,3 +102,9 @@ def test_wrong_mentions_are_caught():
         *("`stats/nothing.py`", "[a](docs/nothing.md)", "[b](docs/input.md#nothing)"),
     ]
     assert len(list(faults(Page(" ".join(wrong)), PAGES[0]))) == len(wrong)
+
+
+def test_shown_output_may_be_rounded_and_shortened(follow):
+    printing = """```sh\necho '{"p": 0.126, "names": ["a", "b"], "n": 3}' | cat\n```\n"""
+    json = """```json\n{"p": 0.13, "names": ["a", "…"]}\n```\n"""
+    follow(Page(printing + json + """```text\n{"p":   0.126, ... "n": 3}\n```"""))

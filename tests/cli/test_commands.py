@@ -21,7 +21,7 @@ def test_json_is_alone_on_standard_output_and_equals_the_reports(tmp_path):
     options = [EXAMPLE, "--control", "IPADE", "--higher-is-better"]
     printed = rankwise("compare", *options, "--json").stdout
     assert "better than all 8" in rankwise("report", *options, "-o", tmp_path).stdout
-    assert printed == (tmp_path / "comparison.json").read_text()
+    assert printed == (tmp_path / "comparison.json").read_text("utf-8")
 
     document = json.loads(printed)
     (entry,) = document["comparisons"]
@@ -52,7 +52,7 @@ def test_json_is_alone_on_standard_output_and_equals_the_reports(tmp_path):
 )
 def test_bad_input_gets_status_2_and_writes_nothing(tmp_path, content, options, mentions):
     if content is not None:
-        (tmp_path / "results.csv").write_text(content)
+        (tmp_path / "results.csv").write_text(content, "utf-8")
     done = rankwise("report", tmp_path / "results.csv", *options, "-o", tmp_path / "out")
     assert (done.exit_code, done.stdout) == (2, "")
     assert [words for words in mentions if words not in done.stderr] == []
@@ -60,7 +60,7 @@ def test_bad_input_gets_status_2_and_writes_nothing(tmp_path, content, options, 
 
 
 def test_names_cannot_drive_the_terminal(tmp_path):
-    (tmp_path / "results.csv").write_text(GOOD.replace("RF", "[bold]\x1b]0;x\x07"))
+    (tmp_path / "results.csv").write_text(GOOD.replace("RF", "[bold]\x1b]0;x\x07"), "utf-8")
     printed = rankwise("compare", tmp_path / "results.csv").stdout
     assert "[bold]" in printed
     assert "\x1b" not in printed
