@@ -40,7 +40,10 @@ def pair_batches(values: Floats, first: Ints, second: Ints) -> Iterator[tuple[Fl
 def over_pairs(
     test: Callable[[Floats, Floats], Columns], values: Floats, first: Ints, second: Ints
 ) -> Columns:
-    parts = [test(a, b) for a, b in pair_batches(values, first, second)]
+    return joined([test(a, b) for a, b in pair_batches(values, first, second)])
+
+
+def joined(parts: list[Columns]) -> Columns:
     return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
 
 

@@ -63,9 +63,11 @@ def pareto_front(costs: ArrayLike) -> NDArray[np.bool_]:
 def tradeoff(study: str | PathLike[str] | Any) -> Tradeoff:
     """Sum up a study's folder, or what `run_study` returned.
 
+    >>> import tempfile
     >>> from rankwise.reducers import run_study
-    >>> study = run_study(["sklearn:iris", "sklearn:wine"], "1nn,hart", folds=2, output="study")
-    >>> (tradeoff(study).table["reduction"] > 0.5).tolist()
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = run_study(["sklearn:iris", "sklearn:wine"], "1nn,hart", folds=2, output=folder)
+    ...     (tradeoff(folder).table["reduction"] > 0.5).tolist()
     [False, True]
     """
     protocol: list[str] = []

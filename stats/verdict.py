@@ -160,13 +160,19 @@ def exact_rank_tests(a: Floats, b: Floats, most_steps: float) -> Columns:
 
 
 def _exact_ranks(contest: Contest) -> Columns:
-    steps_a_pair = contest.most_steps / len(contest.first)
-    return paired.over_pairs(
-        lambda a, b: exact_rank_tests(a, b, steps_a_pair * len(a)),
-        contest.ranks,
-        contest.first,
-        contest.second,
-    )
+    ranks, steps_a_pair = contest.ranks, contest.most_steps / len(contest.first)
+
+    def smaller_totals(a: Floats, b: Floats) -> Columns:
+        return {"total": np.minimum(np.fmax(a - b, 0).sum(axis=1), np.fmax(b - a, 0).sum(axis=1))}
+
+    # The longest convolutions go first, so that a refusal comes before the work.
+    totals = paired.over_pairs(smaller_totals, ranks, contest.first, contest.second)["total"]
+    batches = paired.batches(len(totals), len(ranks))
+    by_method, found = np.ascontiguousarray(ranks.T), {}
+    for batch in sorted(batches, key=lambda batch: -totals[batch].mean()):
+        a, b = by_method[contest.first[batch]], by_method[contest.second[batch]]
+        found[batch.start] = exact_rank_tests(a, b, steps_a_pair * len(a))
+    return paired.joined([found[start] for start in sorted(found)])
 
 
 @dataclass(frozen=True)

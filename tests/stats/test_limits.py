@@ -20,7 +20,7 @@ def scores(n, k):
         ((10_051, 200), {}, "200,000,000 pairs times data sets"),
         ((3, 15), {"adjust": "bergmann-hommel"}, "at most 14 methods"),
         ((3, 201), {"adjust": "rom"}, "at most 20,000 comparisons"),
-        ((60, 200), {"decide_by": "exact-ranks"}, "would take too long"),
+        ((60, 160), {"decide_by": "exact-ranks"}, "would take too long"),
         ((7_548, 10), {"rope": 0.1}, "would take too long"),
         ((3, 2), {"rope": 0.1, "draws": 10**7 + 1}, "at most 10,000,000"),
     ],

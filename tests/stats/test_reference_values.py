@@ -27,7 +27,7 @@ def assert_close(actual, block):
 
 @pytest.fixture(params=TABLES)
 def case(request):
-    expected = json.loads(shared(f"stats/expected/{request.param}.json").read_text())
+    expected = json.loads(shared(f"stats/expected/{request.param}.json").read_text("utf-8"))
     return shared(f"stats/tables/{request.param}.csv"), expected
 
 
@@ -200,7 +200,7 @@ def test_bayesian(case, name, test, tolerance):
 
 def test_the_corrected_t_test_and_its_bayesian_twin():
     path = shared("stats/tables/kcv_example_long.csv")
-    expected = json.loads(shared("stats/expected/kcv_example_long.json").read_text())
+    expected = json.loads(shared("stats/expected/kcv_example_long.json").read_text("utf-8"))
     folds = pd.read_csv(path).pivot(index=["dataset", "repetition", "fold"], columns="method")[
         "score"
     ]
