@@ -63,6 +63,8 @@ def test_a_shell_completes_commands(shell, tmp_path):
         ("compare ", ["file"]),
         ("reduce a.csv --method IP", ["ipade"]),
         ("methods lvq", ["lvqpru", "lvq3"]),
+        ("run data --methods 1nn,ha", ["1nn,hart"]),
+        ("run ", ["file"]),
         ("nothing ", list(main.list_commands(None))),
     ],
 )

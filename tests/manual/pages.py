@@ -33,10 +33,6 @@ class Page:
             if token.type in ("fence", "code_block"):
                 title = re.search(r'title="(.+?)"', token.info)
                 kind = token.info.partition(" ")[0]
-                if kind in ("", "text") and re.match(r"(rankwise|dask|make) ", token.content):
-                    kind = "sh"
-                elif not kind and re.match(r"(import|from) ", token.content):
-                    kind = "python"
                 yield Block(token.map[0] + 1, kind, title and title[1], token.content)
 
     def spans(self):
