@@ -8,13 +8,15 @@ from rankwise._files.numbers import is_number, is_run_of_numbers
 
 BLANKS = " "
 _LINES = 500
+_CHARACTERS = 2**16
 _STRONG_MARK = re.compile("[;\t|]")
 _DECIMAL_COMMA = re.compile(r",(?<=\d,)(?=\d)")
 _OTHER_COMMA = re.compile(r",(?:(?!\d)|(?<!\d,))")
 
 
-def separator_of(sample: str) -> str:
+def separator_of(text: str) -> str:
     """Return the comma, semicolon, tab or bar that separates the columns, or BLANKS."""
+    sample = text[:_CHARACTERS]
     lines = list(filter(str.strip, sample.splitlines()))[:_LINES]
     if _is_spaced(lines):
         return BLANKS

@@ -76,7 +76,7 @@ def read_delimited(text: str, utf8: bytes = b"", *, coded: bool = False) -> Tabl
             f"The file has more than the limit of {MAX_LINES:,} lines. Average the runs first."
         )
     lines += not text.endswith(("\n", "\r"))
-    separator = separator_of(text[:_SAMPLE_CHARACTERS])
+    separator = separator_of(text)
     if separator == BLANKS:
         cells = grid_of([line.split() for line in text.splitlines()])
     else:

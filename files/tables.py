@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from rankwise._files.dialect import BLANKS, separator_of
 from rankwise._files.errors import InputError, names, quoted, unknown_name
 from rankwise._files.grid import Table, read_delimited, require_extent
 from rankwise._files.html import has_html_table, is_page, read_html
@@ -29,6 +30,7 @@ _TYPESET = (
     (is_latex, read_latex),
     (has_html_table, read_html),
 )
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ARFF_DATA = re.compile(r"^@data\s*$", re.IGNORECASE | re.MULTILINE)
 _ARFF_NAME = re.compile(r"^@attribute\s+('[^'\n]*'|\S+)", re.IGNORECASE | re.MULTILINE)
 
@@ -43,23 +45,24 @@ def read_cells(path: Path, *, sheet: str | None = None) -> pd.DataFrame:
     return pd.DataFrame([list(map(str, frame.columns)), *text], dtype=object)
 
 
-def read_tables(path: Path, *, coded: bool = False) -> list[Table]:
-    return tables_of(read_bytes(path), path, coded=coded)
+def read_tables(path: Path, *, results: bool = False) -> list[Table]:
+    return tables_of(read_bytes(path), path, results=results)
 
 
-def tables_of(data: bytes, path: Path, *, coded: bool = False) -> list[Table]:
+def tables_of(data: bytes, path: Path, *, results: bool = False) -> list[Table]:
     """Go by the content, as a file's name may be wrong and standard input has none.
 
-    If `coded`, columns of text may come as Categoricals, some of whose categories are unused.
+    For `results`, columns of text may come as Categoricals, some of whose categories are unused,
+    and text that is separated by blanks has the limit of typeset text.
     """
     if data.startswith((ZIP_SIGNATURE, XLS_SIGNATURE)):
         return read_workbook(data, path)
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
-        return [Table(_parquet(data, path, coded), typed=True)]
+        return [Table(_parquet(data, path, coded=results), typed=True)]
     if data.startswith(b"%PDF"):
         raise InputError(f"{quoted(path.name)} is a PDF. Copy the table's text into a text file.")
     whole, encoding = decoded(data, path)
-    text = whole
+    text = _TERMINAL_COLOUR.sub("", whole) if "\x1b" in whole else whole
     if text.startswith("```") and text.count("```") == 2:  # as copied from a chat or a README
         text = re.sub(r"```[^\r\n]*", "", text)
     sample = text[:_SAMPLE_CHARACTERS]
@@ -67,17 +70,19 @@ def tables_of(data: bytes, path: Path, *, coded: bool = False) -> list[Table]:
         return [Table(read_json(text), typed=True)]
     for matches, read in _TYPESET:
         if matches(sample):
-            require_typeset_size(text)
+            _require_typeset_size(text)
             return read(text)
     attributes = _ARFF_NAME.findall(sample) if "@" in sample else []
     if attributes and (start := _ARFF_DATA.search(text)):
         text = ",".join(attributes) + text[start.end() :]
+    if results and len(text) > MAX_TYPESET_CHARACTERS and separator_of(text) == BLANKS:
+        _require_typeset_size(text)
     unchanged = text is whole and encoding == "utf_8" and not data.startswith(BOM_UTF8)
-    table = read_delimited(text, data if unchanged else b"", coded=coded)
+    table = read_delimited(text, data if unchanged else b"", coded=results)
     return [replace(table, encoding=encoding)]
 
 
-def require_typeset_size(text: str) -> None:
+def _require_typeset_size(text: str) -> None:
     if len(text) > MAX_TYPESET_CHARACTERS:
         raise InputError(
             f"The text is past the limit of {MAX_TYPESET_CHARACTERS >> 20} MiB for Markdown, "

@@ -9,7 +9,6 @@ import pandas as pd
 from rankwise._files.errors import InputError, counted, quoted
 from rankwise._files.grid import grid_of
 from rankwise._files.printed import MARK, is_no_score, is_score
-from rankwise._files.tables import require_typeset_size
 from rankwise.stats.reading.vocabulary import heads_names, is_facet, means
 
 _LONGEST_LINE = 100_000
@@ -27,7 +26,6 @@ _RULE = re.compile(r"[-=_─\s]*")
 
 def align_pasted(text: str, given: list[str]) -> pd.DataFrame:
     """Return a grid in which each score stands under its own name."""
-    require_typeset_size(text)
     lines = [
         line for line in re.sub(r"[^\S\r\n]", " ", text).splitlines() if not _RULE.fullmatch(line)
     ]

@@ -49,7 +49,7 @@ def load(source: Source) -> dict[Path, list[Table]] | pd.DataFrame:
     loaded, cells = {}, 0
     for path in paths:
         try:
-            loaded[path] = read_tables(path, coded=True)
+            loaded[path] = read_tables(path, results=True)
         except InputError as error:
             raise _in_file(error, path) if len(paths) > 1 else error from None
         cells += sum(table.cells.size for table in loaded[path])

@@ -80,3 +80,9 @@ def test_other_limits(tmp_path):
     refused(tmp_path, "x.json", b"[" * 100_000, "not a table")
     tall = pd.DataFrame({"x": [True]}).reindex(range(5_000_001), method="ffill").to_parquet()
     refused(tmp_path, "x.parquet", tall, "5,000,000 lines")
+
+
+def test_results_between_blanks_have_the_limit_of_typeset_text(tmp_path):
+    (tmp_path / "x.txt").write_bytes(b"x 0.5 0.6\n" * 2**20)
+    with pytest.raises(InputError, match="8 MiB"):
+        read_tables(tmp_path / "x.txt", results=True)

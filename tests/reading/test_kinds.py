@@ -90,6 +90,7 @@ WITHOUT_SPREAD = {
         """{i},"{{'f1': {s}, 'x': nan, '_step': 9}}","{{'task': '{d}', 'model': '{m}', """
         """'seed': {r}}}",run"""
     ),
+    "coloured": PLAIN.replace("iris,0.95", "\x1b[1miris\x1b[0m,\x1b[1;32m0.95\x1b[m"),
     "fenced": f"```csv\n{PLAIN}```\n",
     "full width": PLAIN.replace("0.95", "\uff10\uff0e\uff19\uff15"),
     "long with a total": LONG.to_csv(index=False) + ",Total,3.85",
