@@ -4,7 +4,9 @@ import os
 import shlex
 import subprocess
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -72,18 +74,31 @@ def _run(settings: dict[str, Any], output: Path) -> Study:
         TimeElapsedColumn(),
         TextColumn("{task.description}"),
     )
-    with Progress(
+    bar = Progress(
         "Fitting", *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("", total=None)
-        return run_study(
-            **settings,
-            output=output,
-            progress=lambda done, total: bar.update(task, completed=done, total=total),
-            time_left=lambda seconds: bar.update(
-                task, description=f"about {timedelta(seconds=round(seconds))} left"
-            ),
-        )
+    )
+    task = bar.add_task("", total=None)
+    with bar, ThreadPoolExecutor(1) as meanwhile:
+
+        def progress(done: int, total: int) -> None:
+            # Once the fits have begun, this process has little else to do.
+            if bar.tasks[0].total is None:
+                meanwhile.submit(_load_renderers)
+            bar.update(task, completed=done, total=total)
+
+        def time_left(seconds: float) -> None:
+            bar.update(task, description=f"about {timedelta(seconds=round(seconds))} left")
+
+        return run_study(**settings, output=output, progress=progress, time_left=time_left)
+
+
+def _load_renderers() -> None:
+    from rankwise.reports.render import fonts, pdf, png  # noqa: F401
+
+    for library in ("xlsxwriter", "pylatexenc.latexencode"):
+        import_module(library)
+    for bold in (False, True):
+        fonts.pdf_font(bold)
 
 
 def _report(study: Study, output: Path) -> None:

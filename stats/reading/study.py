@@ -115,21 +115,22 @@ def _as_written(path: Path) -> pd.DataFrame:
 
 
 def _table(path: Path) -> pd.DataFrame:
-    table = _as_written(path)
-    for column, cells in table.items():
+    def typed(column: str, cells: list[str]) -> Any:
         if column in _NAMES:
-            distinct = cells.unique().tolist()
-            table[column] = cells.map(dict(zip(distinct, tidied(distinct), strict=True)))
-        elif column in _TEXT:
-            table[column] = cells.map(unguarded)
-        elif column == "optimistic":
-            table[column] = cells == "True"
-        else:
-            try:
-                table[column] = pd.to_numeric(cells.mask(cells == ""))
-            except ValueError as error:
-                raise damaged(path, f"the column {quoted(column)} holds text") from error
-    return table
+            distinct = list(dict.fromkeys(cells))
+            shown = dict(zip(distinct, tidied(distinct), strict=True))
+            return [shown[cell] for cell in cells]
+        if column in _TEXT:
+            return list(map(unguarded, cells))
+        if column == "optimistic":
+            return [cell == "True" for cell in cells]
+        try:
+            return pd.to_numeric([cell or None for cell in cells])
+        except ValueError as error:
+            raise damaged(path, f"the column {quoted(column)} holds text") from error
+
+    written = _as_written(path).items()
+    return pd.DataFrame({column: typed(column, cells.tolist()) for column, cells in written})
 
 
 def _datasets(folder: Path) -> pd.DataFrame:
