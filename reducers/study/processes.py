@@ -2,10 +2,12 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 
 import psutil
 from loky import ProcessPoolExecutor, cpu_count
@@ -30,17 +32,16 @@ def new_process() -> ProcessPoolExecutor:
     try:
         return _unused.pop()
     except IndexError:
-        return _executor(())
+        return _start(())
 
 
 @contextmanager
 def started_early(jobs: int, methods: Sequence[str]) -> Iterator[None]:
     """Let workers load their libraries and these methods while we load ours. They end with this."""
     wanted = cpu_count() if jobs == -1 else min(jobs, cpu_count())
-    started = [_executor(methods) for _ in range(wanted - len(spare))]
+    started: list[ProcessPoolExecutor] = []
     try:
-        for process in started:
-            process.submit(int)  # an executor starts its process with the first task
+        started.extend(_start(methods) for _ in range(wanted - len(spare)))
         _unused.extend(started)
         yield
     finally:
@@ -50,14 +51,31 @@ def started_early(jobs: int, methods: Sequence[str]) -> Iterator[None]:
             process.shutdown(kill_workers=True)
 
 
-def _executor(methods: Sequence[str]) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(
+def _start(methods: Sequence[str]) -> ProcessPoolExecutor:
+    process = ProcessPoolExecutor(
         1,
         timeout=_IDLE_SECONDS,
         env=_ONE_THREAD | _GROWTH,
         initializer=_settle_in,
         initargs=(os.getpid(), methods),
     )
+    with _interrupts_held():
+        process.submit(int)  # an executor starts its process with the first task
+    return process
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A new process inherits this, and so prints no traceback for a Ctrl-C while it starts."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # which would let them through again
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _settle_in(parent: int, methods: Sequence[str]) -> None:
