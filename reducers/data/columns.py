@@ -53,7 +53,10 @@ class Column:
         if self.cells.dtype.kind in "iuf":
             distinct = np.asarray(distinct).astype(str)
         elif self.file.kind == "typed" and not isinstance(self.cells.dtype, pd.StringDtype):
-            distinct = np.where(distinct.isna(), "", [str(value) for value in distinct])
+            distinct = [
+                "" if gap else str(value).encode(errors="backslashreplace").decode()
+                for value, gap in zip(distinct, distinct.isna(), strict=True)
+            ]
         return codes, stripped(distinct)
 
     @property
@@ -134,7 +137,7 @@ class Column:
         """Spell the values as categories, so that 1, 1.0 and 1,0 are the same."""
         if self.numeric:
             return [spelled(number) for number in self.numbers]
-        return [_tidied(text) for text in self.texts.to_pylist()]
+        return [tidied(text) for text in self.texts.to_pylist()]
 
     def cite(self, values: Bools) -> str:
         """Begin a message about the first row that holds one of the distinct `values`."""
@@ -211,7 +214,7 @@ def _count_distinct(numbers: Floats) -> int:
     return len(ordered) - int(np.count_nonzero(ordered[1:] == ordered[:-1]))
 
 
-def _tidied(text: str) -> str:
+def tidied(text: str) -> str:
     """Drop the differences that an editor makes unasked, and a reader cannot see."""
     plain = unicodedata.normalize("NFC", unguarded(text)).translate(_STRAIGHT)
     return " ".join(plain.split())

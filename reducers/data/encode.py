@@ -8,7 +8,7 @@ import pandas as pd
 
 from rankwise._files.errors import InputError, names, quoted
 from rankwise.reducers.arrays import Floats
-from rankwise.reducers.data.columns import Column
+from rankwise.reducers.data.columns import Column, tidied
 from rankwise.reducers.data.dataset import Attribute
 
 
@@ -78,8 +78,8 @@ def _positions(values: tuple[str, ...], column: Column) -> Floats:
     as_numbers = pd.to_numeric(np.array(values, dtype=object), errors="coerce").tolist()
     by_number = {number: position for position, number in enumerate(as_numbers)}
     # pandas reads TRUE and true as True.
-    truths = {value.capitalize(): position for value, position in by_text.items()}
-    by_text = {word: truths[word] for word in ("True", "False") if word in truths} | by_text
+    truths = {v.capitalize(): k for v, k in by_text.items() if v.lower() in ("true", "false")}
+    by_text = truths | {tidied(value): k for value, k in by_text.items()} | by_text
     spellings = zip(column.texts.to_pylist(), column.labels, column.numbers, strict=True)
     return np.array(
         [

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rankwise._files.errors import InputError, names, quoted, unknown_name
+from rankwise._files.grid import require_extent
 from rankwise._files.text import decoded, read_bytes
 from rankwise.reducers.data.columns import stripped
 from rankwise.reducers.data.datafile import DataFile, Source, as_path, citing, dataset_name
@@ -58,6 +59,7 @@ def parse_keel(data: bytes, path: Path) -> DataFile:
     text, encoding = decoded(data, path)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    require_extent(text.count("\n"), 1)
     every_line = stripped(pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten())
     used = pc.and_not(pc.not_equal(every_line, ""), pc.starts_with(every_line, "%"))
     lines, numbers = every_line.filter(used), np.flatnonzero(used) + 1

@@ -94,8 +94,8 @@ class Preparation:
     parts: list[Scale | Codes]
 
     def encode(self, X: Floats) -> Floats:
-        blocks = [part.encode(x).T for part, x in zip(self.parts, X.T, strict=True)]
-        return np.ascontiguousarray(np.vstack(blocks).T)
+        pairs = zip(self.parts, X.T, strict=True)
+        return np.ascontiguousarray(np.vstack([part.encode(x).T for part, x in pairs]).T)
 
     def decode(self, coordinates: Floats) -> Floats:
         """Return the nearest rows whose nominal and integer features have legal values."""

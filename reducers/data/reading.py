@@ -27,7 +27,7 @@ from rankwise.reducers.data.keel import has_keel_header, parse_keel
 from rankwise.reducers.data.layout import from_table
 from rankwise.reducers.data.picture import decode_picture, is_picture, pixel_table
 from rankwise.reducers.data.sailboat import SAILBOAT, draw_sailboat
-from rankwise.reducers.parameters import count_parameter
+from rankwise.reducers.parameters import count_parameter, flag_parameter
 
 Data: TypeAlias = str | PathLike[str] | pd.DataFrame | Dataset
 _CHOICES = [choice.name for choice in fields(Choices)]
@@ -156,6 +156,8 @@ def open_data(data: Data, header: bool | None = None, sheet: str | None = None) 
         return from_dataset(data)
     if isinstance(data, pd.DataFrame):
         return from_frame(data, "data")
+    if header is not None:
+        header = flag_parameter("header", header)
     if not isinstance(data, str | PathLike):
         raise InputError(
             "The data must be a file's path, a DataFrame or a data set, but its type is "

@@ -1,5 +1,7 @@
 """Which column is the class, which are features, and which would ruin the distances."""
 
+import unicodedata
+
 import numpy as np
 import pandas as pd
 
@@ -15,6 +17,8 @@ _MOST_NUMBERED_CLASSES = 50
 # With fewer rows, a pattern in a column may be chance.
 _ENOUGH_ROWS = 20
 _WITH_UNIT = r"[$€£<>] ?-?[\d.,]+|-?[\d.,]+ ?[^\d\s.,]{1,5}"
+_DIGITS = r"[\d.,]+"
+_NEGATIVE = rf"\({_DIGITS}\)|{_DIGITS}-"  # as accountants write it
 _DATE = (
     r"(?:(?:19|20)\d\d[-/.][01]?\d[-/.][0-3]?\d|[0-3]?\d[-/.][0-3]?\d[-/.](?:19|20)\d\d"
     r"|[0-3]?\d/[0-3]?\d/\d\d)(?:[ T]\d\d?:\d\d.*)?"
@@ -117,8 +121,9 @@ def is_nominal(column: Column) -> bool:
         _require_no_stray_word(column)
         _require_one_spelling(column)
     if _has_units(column):
+        marked = column.words & ~matching(column.texts, _DIGITS)
         raise InputError(
-            f"{column.cite(column.words)}, a number with a unit or sign. Write the column as plain "
+            f"{column.cite(marked)}, a number with a unit or sign. Write the column as plain "
             "numbers, or leave it out with --ignore, or name it in --nominal."
         )
     if column.variety > MOST_CATEGORIES:
@@ -168,7 +173,10 @@ def _is_mistyped(column: Column) -> bool:
 def _has_units(column: Column) -> bool:
     if column.numeric or column.variety <= 2 * _FEW:
         return False
-    return bool(matching(column.texts, _WITH_UNIT)[column.words].mean() > 0.9)
+    words = column.texts.filter(column.words)
+    signed = matching(words, _NEGATIVE)
+    accounting = signed.any() and (signed | matching(words, _DIGITS)).all()
+    return bool(accounting or matching(words, _WITH_UNIT).mean() > 0.9)
 
 
 def _require_no_stray_word(column: Column) -> None:
@@ -181,13 +189,14 @@ def _require_no_stray_word(column: Column) -> None:
 
 
 def _require_one_spelling(column: Column) -> None:
-    """Refuse 'Yes' beside 'yes'. In short codes, such as 'Aa' and 'aa', the case may matter."""
+    """Refuse 'Yes' or 'yes.' beside 'yes'. In codes such as 'Aa' and 'aa', case may matter."""
     first: dict[str, str] = {}
     for index in np.flatnonzero(column.words):
         label = column.labels[index]
-        if len(label) > 2 and first.setdefault(label.casefold(), label) != label:
+        key = unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
+        if len(label) > 2 and first.setdefault(key, label) != label:
             raise InputError(
                 f"{column.cite(np.arange(len(column.gaps)) == index)}, where other rows have "
-                f"{quoted(first[label.casefold()])}. Spell them alike, or name the column in "
+                f"{quoted(first[key])}. Spell them alike, or name the column in "
                 "--nominal if they differ."
             )

@@ -29,7 +29,7 @@ def settable(reducer: Reducer) -> dict[str, Any]:
 
 
 def make_reducer(method: str | Reducer, parameters: Mapping[str, Any]) -> Reducer:
-    if isinstance(method, type) or not (isinstance(method, str) or hasattr(method, "get_params")):
+    if not isinstance(method, str | Reducer):
         raise InputError(
             f"method must be a name such as 'ipade', or a reducer such as IPADE(), not {method!r}."
         )

@@ -21,7 +21,7 @@ from rankwise.reducers.data.rows import text_rows, typed_rows
 
 _FORMATS = (".csv", ".tsv", ".dat", ".arff", ".parquet", ".xlsx")
 _OWN = "own"
-_WORKBOOK_ROWS, _WORKBOOK_COLUMNS = 2**20 - 1, 2**14
+_WORKBOOK_ROWS, _WORKBOOK_COLUMNS, _WORKBOOK_CHARACTERS = 2**20 - 1, 2**14, 2**15 - 1
 
 
 def output_format(file: DataFile, path: Path) -> str:
@@ -138,19 +138,28 @@ def _token(text: str) -> str:
 
 
 def _as_table(rows: pd.DataFrame, kind: str) -> bytes:
-    if kind in (".csv", ".tsv"):
-        text = to_csv(rows)
-        if kind == ".tsv":
-            buffer = io.StringIO()
-            writer = csv.writer(buffer, delimiter="\t", lineterminator="\n")
-            writer.writerows(csv.reader(io.StringIO(text, newline="")))
-            text = buffer.getvalue()
-        return text.encode()
-    if kind == ".parquet":
-        return rows.to_parquet(index=False)
-    if len(rows) > _WORKBOOK_ROWS or rows.shape[1] > _WORKBOOK_COLUMNS:
+    if kind == ".csv":
+        return to_csv(rows).encode()
+    if kind == ".tsv":
+        cells = pd.read_csv(io.StringIO(to_csv(rows)), header=None, dtype=str, na_filter=False)
+        return cells.to_csv(sep="\t", header=False, index=False, lineterminator="\n").encode()
+    if kind == ".parquet":  # whose columns have one type each
+        mixed = [name for name in rows if _mixes_text(rows[name])]
+        return _with_text(rows, mixed).to_parquet(index=False)
+    texts = rows.select_dtypes(exclude="number").to_numpy().ravel()
+    too_long = any(isinstance(text, str) and len(text) > _WORKBOOK_CHARACTERS for text in texts)
+    if too_long or len(rows) > _WORKBOOK_ROWS or rows.shape[1] > _WORKBOOK_COLUMNS:
         raise InputError("The prototypes do not fit a workbook. Write .csv or .parquet instead.")
     book = io.BytesIO()
     as_text = {"options": {"strings_to_formulas": False, "strings_to_urls": False}}
+    rows = _with_text(rows, list(rows.select_dtypes("datetimetz")))  # Excel has no time zones
     rows.to_excel(book, index=False, engine="xlsxwriter", engine_kwargs=as_text)
     return book.getvalue()
+
+
+def _mixes_text(cells: pd.Series) -> bool:
+    return cells.dtype == object and len({isinstance(c, str) for c in cells.dropna()}) > 1
+
+
+def _with_text(rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    return rows.astype(dict.fromkeys(columns, "string"))

@@ -134,13 +134,13 @@ def test_a_keel_header_is_kept(tmp_path):
     )
     (tmp_path / "in.dat").write_text(head + "-1, 1\n-1, 2\n1, 7\n1, 8\n")
     reduce_data(tmp_path / "in.dat", "ipade", output=tmp_path / "o.dat", **QUICK)
-    assert (tmp_path / "o.dat").read_text() == head + "-1.0, 1.5\n1.0, 7.5\n"
+    assert (tmp_path / "o.dat").read_text("utf-8") == head + "-1.0, 1.5\n1.0, 7.5\n"
 
 
 def test_text_stays_text_in_a_converted_file(tmp_path):
     table = pd.DataFrame({"x": [-1.5, 2], "class": ["=1+1", "b"]})
     reduce_data(table, "1nn", output=tmp_path / "o.csv")
-    assert (tmp_path / "o.csv").read_text() == "x,class\n-1.5,'=1+1\n2.0,b\n"
+    assert (tmp_path / "o.csv").read_text("utf-8") == "x,class\n-1.5,'=1+1\n2.0,b\n"
     assert read_dataset(tmp_path / "o.csv").target.values == ("=1+1", "b")
 
 
@@ -203,7 +203,7 @@ def test_from_a_drawing_to_its_regions(tmp_path):
     run("picture", "--rows", 200, "-o", tmp_path / "boat.csv")
     said = run("regions", tmp_path / "boat.csv", "--method", "1nn", "-o", tmp_path / "boat.svg")
     assert "1NN: 200 prototypes" in said
-    assert "<image" in (tmp_path / "boat.svg").read_text()
+    assert "<image" in (tmp_path / "boat.svg").read_text("utf-8")
 
 
 def test_blended_categories_become_ones_that_tell_the_classes_apart():
@@ -316,3 +316,21 @@ def test_the_number_of_threads_changes_nothing():
         in_turn = reduce_data(animals(), "lvq3", target="species")
     assert shared_cores.rows.equals(in_turn.rows)
     assert shared_cores.accuracy == in_turn.accuracy
+
+
+def test_columns_that_a_format_has_no_type_for_are_written_as_text(tmp_path):
+    when = pd.date_range("2024-01-01", periods=2, tz="UTC")
+    table = pd.DataFrame({"x": [1, 2], "when": when, "note": [7, "a"], "class": ["p", "q"]})
+    result = reduce_data(table, "1nn", features="x", output=tmp_path / "o.xlsx")
+    result.save(tmp_path / "o.parquet")
+    assert pd.read_parquet(tmp_path / "o.parquet")["note"].tolist() == ["7", "a"]
+    sheet = pd.read_excel(tmp_path / "o.xlsx", engine="calamine")
+    assert sheet["when"][0] == "2024-01-01 00:00:00+00:00"
+
+
+def test_a_long_text_is_never_cut_short(tmp_path):
+    table = pd.DataFrame({"x": [1], "note": ["w" * 200_000], "class": ["p"]})
+    result = reduce_data(table, "1nn", features="x", target="class", output=tmp_path / "o.tsv")
+    assert pd.read_csv(tmp_path / "o.tsv", sep="\t").equals(table)
+    with pytest.raises(InputError, match="do not fit a workbook"):
+        result.save(tmp_path / "o.xlsx")

@@ -183,6 +183,9 @@ def test_the_class_is_found_by_name_or_number(read):
         (frame(c=[1, 2] * 29 + ["l", 2]), {}, "Line 60 has 'l' for 'c'"),
         (frame(c=[*np.arange(59) / 7, "inf"]), {}, "Line 61 has 'inf'"),
         (frame(c=[f"{k} kg" for k in range(60)]), {}, "with a unit"),
+        (frame(c=["7", *(f"({k}.5)" for k in range(59))]), {}, "Line 3 .* unit or sign"),
+        (frame(c=[f"{k}.5{'-' * (k % 3 > 0)}" for k in range(60)]), {}, "'1.5-'.* unit or sign"),
+        (frame(c=["left", "left.", "stayed"] * 20), {}, "Spell them alike"),
         (frame(c=["5%", "0.3"] * 30), {}, "percentages"),
         (frame(c=["Male", "male", "female"] * 20), {}, "Spell them alike"),
         (frame(600, c=[f"town{k % 150}" for k in range(600)]), {}, "150 categories"),
@@ -330,3 +333,13 @@ def test_the_most_numbered_classes(read):
     assert len(read(frame(600).assign(kind=np.arange(600) % 50), target="kind").target.values) == 50
     with pytest.raises(InputError, match="51 distinct values"):
         read(frame(600).assign(kind=np.arange(600) % 51), target="kind")
+
+
+def test_a_header_with_decomposed_accents_matches_its_rows(read):
+    text = "@attribute c {Ko\u0308ln, Oslo}\n@attribute k {a, b}\n@data\nOslo,a\nKöln,b"
+    assert read(text, "a.dat").X.tolist() == [[1], [0]]
+
+
+def test_categories_with_gaps_in_a_frame():
+    data = as_dataset(frame(c=pd.Categorical(["u", None, "v"] * 20)))
+    assert_array_equal(data.X[:3, 2], [0, np.nan, 1])
