@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from rankwise.reports.document import Figure
 from rankwise.reports.plots import differences, effects, matrix, posterior, profiles, scatter
+from rankwise.reports.plots.chart import Lines
 from rankwise.reports.plots.pairs import focus, omissions
 from rankwise.reports.plots.rank_intervals import rank_intervals_chart
 from rankwise.reports.plots.ranks import ranks_chart
@@ -15,17 +16,18 @@ _MOST_METHODS_IN_ROWS = 60
 
 
 def _ranks(result: Comparison, style: Style) -> Figure:
+    chart = ranks_chart(result, style.highlight)
     if result.options.control:
         marks = (
             f"Filled marks differ significantly from {result.options.control} and open ones do "
             "not; other pairs were not tested"
         )
     else:
-        groups = result.groups()
+        drawn = {mark.role for mark in chart.marks if isinstance(mark, Lines) and mark.paths}
         marks = ""
-        if groups.bars:
+        if "bar" in drawn:
             marks += "A bar joins methods of which no two differ significantly. "
-        if groups.links:
+        if "link" in drawn:
             marks += (
                 "On a dashed line, the method at the ring does not differ significantly from any "
                 "at a dot. "
@@ -37,7 +39,7 @@ def _ranks(result: Comparison, style: Style) -> Figure:
     return Figure(
         name="ranks",
         caption=f"Average Friedman ranks by {basis_of(result)}. {marks} ({deciding_test(result)}).",
-        chart=ranks_chart(result, style.highlight),
+        chart=chart,
         diagram=True,
     )
 
