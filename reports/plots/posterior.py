@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 DRAWS_SHOWN = 1_500
 _SIDE = 180.0
 _HEIGHT = np.sqrt(3) / 2
+# The frame holds the top corner's label, which would run into a title on the user's Axes.
+_TOP = _HEIGHT + 20 / _SIDE
 # The first method is better, the two are equivalent, the second is better.
 _CORNERS = np.array([(0, 0), (0.5, _HEIGHT), (1, 0)])
 
@@ -76,9 +78,9 @@ def posterior_chart(result: Comparison, a: str, b: str) -> Chart:
             Note(tuple(corner), text, (inward, rise if corner[1] else -rise), size=FONT_SIZE)
         )
     return Chart(
-        size=(_SIDE, _SIDE * _HEIGHT),
+        size=(_SIDE, _SIDE * _TOP),
         x=Axis((0, 1), ruled=False),
-        y=Axis((0, _HEIGHT), ruled=False),
+        y=Axis((0, _TOP), ruled=False),
         marks=[
             Lines([[tuple(_CORNERS.mean(axis=0)), tuple(m)] for m in middles], GREY, 0.6),
             Points(draws.tolist(), BLUE, size=1.6, opacity=0.3, role="draws"),
