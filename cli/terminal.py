@@ -67,23 +67,31 @@ def _padded(text: str, width: int, *, right: bool) -> str:
 
 
 def _table_lines(table: Table) -> list[str]:
-    """Align the columns and never shorten a cell, as a table fitted to the terminal would."""
+    """Never shorten a cell: a table wider than the window comes in parts, and whole in a pipe."""
     rows = [[column.heading for column in table.columns], *table.rows, *table.footer]
     widths = [max(_columns(plain(cell)) for cell in cells) for cells in zip(*rows, strict=True)]
+    parts = [list(range(len(widths)))]
+    if sys.stdout.isatty():
+        from rankwise.reports.render.columns import parts_within
 
-    def line(cells: Sequence[Text]) -> str:
+        parts = parts_within(shutil.get_terminal_size().columns + 2, table.columns, widths, gap=2)
+
+    def line(cells: Sequence[Text], part: list[int]) -> str:
         return "  ".join(
             click.style(
-                _padded(plain(cell), width, right=column.numeric),
-                bold=is_strong(cell) or None,
+                _padded(plain(cells[j]), widths[j], right=table.columns[j].numeric),
+                bold=is_strong(cells[j]) or None,
             )
-            for cell, column, width in zip(cells, table.columns, widths, strict=True)
+            for j in part
         )
 
-    spans = "  ".join(
-        (f" {group} " if group else "").center(
-            sum(width + 2 for _, width in members) - 2, "-" if group else " "
+    lines = []
+    for part in parts:
+        spans = "  ".join(
+            (f" {group} " if group else "").center(
+                sum(widths[j] + 2 for j in members) - 2, "-" if group else " "
+            )
+            for group, members in groupby(part, lambda j: table.columns[j].group)
         )
-        for group, members in groupby(zip(table.columns, widths, strict=True), lambda c: c[0].group)
-    )
-    return [*([spans] if spans.strip() else []), *map(line, rows)]
+        lines += ["", *([spans] if spans.strip() else []), *(line(row, part) for row in rows)]
+    return lines[1:]

@@ -119,21 +119,23 @@ def _best_fit(table: Table, bodies: list[float]) -> Fit:
             for column, body, full in zip(table.columns, bodies, natural, strict=True)
         ]
         wrapped = [width < full for width, full in zip(widths, natural, strict=True)]
-        return Fit(font, widths, wrapped, _parts(table.columns, widths, _LINES[font]))
+        return Fit(font, widths, wrapped, parts_within(_LINES[font], table.columns, widths, GAP))
 
     best = min(starmap(fit, product(_WIDEST_TEXT, _LINES)), key=Fit.cost)
     whole = Fit("scriptsize", natural, [False] * len(natural), [list(range(len(natural)))])
     return whole if best.parts[1:] and whole.width <= _SQUEEZE * _LINES[whole.font] else best
 
 
-def _parts(columns: Sequence[Column], widths: list[float], line: float) -> list[list[int]]:
+def parts_within(
+    line: float, columns: Sequence[Column], widths: Sequence[float], gap: float
+) -> list[list[int]]:
     """Deal the columns into parts that fit the line. Each repeats the keys; groups stay whole."""
     keys = [j for j, column in enumerate(columns) if column.key]
     others = (j for j, column in enumerate(columns) if not column.key)
     parts = [list(keys)]
 
     def overflows(chosen: list[int]) -> bool:
-        return sum(widths[j] + GAP for j in chosen) > line
+        return sum(widths[j] + gap for j in chosen) > line
 
     for _, members in groupby(others, lambda j: columns[j].group or j):
         group = list(members)

@@ -14,7 +14,7 @@ from rankwise._files.folder import write_files
 
 def visible(folder):
     files = (p for p in folder.rglob("*") if p.is_file() and not p.name.startswith("."))
-    return {p.relative_to(folder).as_posix(): p.read_text() for p in files}
+    return {p.relative_to(folder).as_posix(): p.read_text("utf-8") for p in files}
 
 
 def test_our_files_are_replaced_and_others_kept(tmp_path):
@@ -84,7 +84,7 @@ write_files(pathlib.Path(), {"a": "2", "b": "2"}, owner="test")
 """
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == 9
     write_files(tmp_path, {"a": "3", "b": "3"}, owner="test")
-    assert [(tmp_path / name).read_text() for name in "ab"] == ["3", "3"]
+    assert [(tmp_path / name).read_text("utf-8") for name in "ab"] == ["3", "3"]
 
 
 def test_a_link_to_nothing_is_in_the_way_too(tmp_path):

@@ -1,7 +1,11 @@
+import sys
+
+import click
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
+from rankwise.cli.terminal import show
 from rankwise.reports import Report, numbers
 from rankwise.reports.document import Strong, plain
 from rankwise.stats import InputError, compare, load_example, read_results
@@ -95,3 +99,15 @@ def test_a_table_says_when_it_is_cut(datasets):
 def test_a_comparison_shows_itself_in_a_notebook():
     page = compare(table(**{"<b>": range(2, 10), "B": 1}))._repr_html_()
     assert "&lt;b&gt; scores significantly higher than B." in page
+
+
+@pytest.mark.parametrize("window", [True, False])
+def test_a_table_wider_than_the_window_comes_in_parts(window, capsys, monkeypatch):
+    scores = load_example().table.iloc[:, :4].add_prefix("Random forest ")
+    holm = Report(compare(scores)).table("holm")
+    monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: window)
+    show([holm])
+    printed = click.unstyle(capsys.readouterr().out)
+    assert (max(map(len, printed.splitlines())) <= 100) == window
+    assert all(plain(cell) in printed for row in holm.rows for cell in row)

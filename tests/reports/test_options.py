@@ -110,23 +110,25 @@ def test_decimal_points_line_up():
 def test_labels_reach_every_output_but_the_json(published, tmp_path):
     labels = {"IPADE": "Ours", "1NN": r"$\kappa$-NN", "iris": "Iris flowers"}
     Report(published, labels=labels, order=["1NN"], pair=["1NN", "HYB"]).save(tmp_path)
-    assert "Ours is significantly better than all 8" in (tmp_path / "text/results.md").read_text()
-    assert "κ-NN against HYB" in (tmp_path / "report.html").read_text()
-    assert "κ-NN" in (tmp_path / "figures/ranks.svg").read_text()
+    assert "Ours is significantly better than all 8" in (tmp_path / "text/results.md").read_text(
+        "utf-8"
+    )
+    assert "κ-NN against HYB" in (tmp_path / "report.html").read_text("utf-8")
+    assert "κ-NN" in (tmp_path / "figures/ranks.svg").read_text("utf-8")
     scores = pd.read_csv(tmp_path / "tables/scores.csv", index_col=0)
     assert scores.columns[0] == "κ-NN"
     assert float(scores.at["Iris flowers", "Ours"]) == load_example().table.at["iris", "IPADE"]
-    assert "Ours" not in (tmp_path / "comparison.json").read_text()
+    assert "Ours" not in (tmp_path / "comparison.json").read_text("utf-8")
 
 
 def test_a_group_is_analysed_alone(tmp_path):
     options = ["--control", "IPADE", "--figures", "none", "--group", f"small={','.join(SMALL)}"]
     assert rankwise("report", RESULTS, *options, "-o", tmp_path).exit_code == 0
-    (entry,) = json.loads((tmp_path / "groups/1-small.json").read_text())["comparisons"]
+    (entry,) = json.loads((tmp_path / "groups/1-small.json").read_text("utf-8"))["comparisons"]
     (pair,) = (pair for pair in entry["pairs"] if pair["method_b"] == "HYB")
     scores = load_example().table.loc[SMALL]
     assert pair["pvalue"] == pytest.approx(wilcoxon(scores["IPADE"], scores["HYB"]).pvalue)
-    assert "on 9 data sets" in (tmp_path / "tables/group-1-small-holm.tex").read_text()
+    assert "on 9 data sets" in (tmp_path / "tables/group-1-small-holm.tex").read_text("utf-8")
     assert not (tmp_path / "figures").exists()
 
 

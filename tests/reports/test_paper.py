@@ -30,7 +30,8 @@ def compiled(folder, inputs, start=IEEE, ending=""):
     )
     (folder / "paper.tex").write_text(
         start + r"\usepackage[T1]{fontenc}\usepackage{array,booktabs,graphicx,tikz}"
-        rf"\begin{{document}}{body}{ending}\end{{document}}"
+        rf"\begin{{document}}{body}{ending}\end{{document}}",
+        "utf-8",
     )
     latex = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
     for command in [latex, [program("bibtex"), "paper"], latex, latex] if ending else [latex]:
@@ -66,7 +67,7 @@ def test_odd_names_and_labels_compile_in_every_file(tmp_path, start):
     text = compiled(tmp_path, sorted(tmp_path.glob("*/*.tex")), start)[1]
     for words in (r"$\input{x}$", "<script>", "a_b & 5%", "=1+1", "[bold]", "-NN & co"):
         assert words in text
-    assert r"$\beta^2\mbox{-NN" in (tmp_path / "tables/scores.tex").read_text()
+    assert r"$\beta^2\mbox{-NN" in (tmp_path / "tables/scores.tex").read_text("utf-8")
 
 
 def test_the_folder_may_lie_anywhere_below_the_paper(tmp_path):
@@ -106,7 +107,7 @@ def test_the_verdicts_stay_beside_the_z_test_for_names_of_common_length():
 def test_a_long_and_wide_table_loses_no_cell(tmp_path):
     scores = pd.DataFrame(np.arange(130 * 30).reshape(130, 30) + 10_000.5).add_prefix("method ")
     table = Report(compare(scores, control="method 0")).table("scores")
-    (tmp_path / "scores.tex").write_text(table.to_latex())
+    (tmp_path / "scores.tex").write_text(table.to_latex(), "utf-8")
     text = compiled(tmp_path, [tmp_path / "scores.tex"])[1]
     assert set(map(str, scores.to_numpy().ravel())) <= set(text.split())
     assert set(re.findall(r"TABLE (\w+)", text)) == {"I"}

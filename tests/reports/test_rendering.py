@@ -120,7 +120,7 @@ def test_latex_is_copied_and_figures_are_downloaded(demo, visit):
     page = visit(demo, permissions=["clipboard-read", "clipboard-write"])
     page.locator("figure", has_text="Threshold").first.get_by_text("Copy LaTeX").click()
     page.get_by_text("Copied").wait_for()
-    latex = (demo / "tables/1-accuracy-holm.tex").read_text()
+    latex = (demo / "tables/1-accuracy-holm.tex").read_text("utf-8")
     assert page.evaluate("navigator.clipboard.readText()") == latex
     for kind in ("PDF", "SVG", "PNG"):
         with page.expect_download() as download:
@@ -144,7 +144,7 @@ def test_a_wide_table_is_whole_in_print(tmp_path, visit):
 
 def test_figures_embed_truetype_fonts_and_keep_names_as_text(odd):
     path = next(odd.glob("figures/1-*-ranks.pdf"))
-    fonts = subprocess.check_output([program("pdffonts"), path], text=True).splitlines()[2:]
+    fonts = subprocess.check_output([program("pdffonts"), path], encoding="utf-8").splitlines()[2:]
     assert fonts
     assert all(re.search(r"TrueType +\w+ +yes", font) for font in fonts)
     text = subprocess.check_output([program("pdftotext"), path, "-"]).decode()
@@ -159,7 +159,7 @@ main(["demo", "-o", sys.argv[1]], standalone_mode=False)
 assert not {"matplotlib", "scipy.stats", "sklearn"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True, capture_output=True)
-    hashes = [(folder / ".rankwise-report.json").read_text() for folder in (demo, tmp_path)]
+    hashes = [(folder / ".rankwise-report.json").read_text("utf-8") for folder in (demo, tmp_path)]
     assert hashes[0] == hashes[1]
 
 
@@ -217,5 +217,5 @@ def test_wide_tables_and_long_names_fit_the_page(tmp_path, methods, length):
 )
 def test_degenerate_tables_print_no_nan(tmp_path, scores):
     Report(compare(scores, missing="worst")).save(tmp_path)
-    assert not re.search(r"(?i)\b(nan|inf)\b", (tmp_path / "report.tex").read_text())
+    assert not re.search(r"(?i)\b(nan|inf)\b", (tmp_path / "report.tex").read_text("utf-8"))
     assert "No significant difference" in pdf_text(tmp_path)

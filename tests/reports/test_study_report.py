@@ -38,8 +38,8 @@ def test_the_command_writes_every_table_of_the_ipade_material(folder, tmp_path):
         assert {f"{number}-{measure}-{name}" for name in ("scores", "ranks", "holm")} <= tables
     sizes = pd.read_csv(tmp_path / "tables/datasets.csv", index_col=0)["Rows"]
     assert sizes.to_dict() == {"Alpha": 40, "b": 50, "c": 60, "d": 70}
-    assert "n_neighbors = 9" in (tmp_path / "tables/parameters.csv").read_text()
-    groups = json.loads((tmp_path / "groups/1-small.json").read_text())["comparisons"]
+    assert "n_neighbors = 9" in (tmp_path / "tables/parameters.csv").read_text("utf-8")
+    groups = json.loads((tmp_path / "groups/1-small.json").read_text("utf-8"))["comparisons"]
     assert groups[0]["datasets"] == ["a", "b"]
     assert {path.stem for path in tmp_path.glob("figures/*")} == {"tradeoff"}
 

@@ -92,7 +92,7 @@ def test_a_study_of_one_data_set_ends_in_the_table(tmp_path):
     options = "--methods", "1nn,lvq3", "--folds", 2, "-o", tmp_path / "out"
     done = rankwise("run", tmp_path / "iris.dat", *options)
     assert "Error rate (%)" in done.stdout
-    assert "75" in (tmp_path / "out/tables/tradeoff.tex").read_text()
+    assert "75" in (tmp_path / "out/tables/tradeoff.tex").read_text("utf-8")
     assert (tmp_path / "out/figures/tradeoff.pdf").is_file()
 
 
