@@ -24,9 +24,12 @@ test-oldest:
 	$(UV) pip install --quiet --python $(OTHER) -c $(OTHER)/versions.txt --editable ".[test]"
 	$(OTHER)/bin/pytest
 
+# The override lifts the cap that imbalanced-learn's helper package puts on scikit-learn.
 test-newest:
 	$(UV) venv --quiet --allow-existing --python $(NEWEST_PYTHON) $(OTHER)
-	$(UV) pip install --quiet --python $(OTHER) --upgrade --editable ".[test]"
+	echo scikit-learn > $(OTHER)/overrides.txt
+	$(UV) pip install --quiet --python $(OTHER) --upgrade --overrides $(OTHER)/overrides.txt \
+		--editable ".[test]"
 	$(OTHER)/bin/pytest
 
 # mypy cannot follow the mapping of folders into the namespace, so it gets a tree of links.
