@@ -60,7 +60,7 @@ def test_the_folder_reads_back_and_holds_no_formula(data, tmp_path):
     assert calls == [(done, 60) for done in range(61)]
     assert (
         (tmp_path / "out/results.csv")
-        .read_text()
+        .read_text("utf-8")
         .startswith(
             "dataset,method,repeat,fold,status,error,train_accuracy,test_accuracy,reduction,acc_red,"
             "prototypes,seconds\n'=1+1,1NN,1,1,ok,,"
@@ -114,7 +114,7 @@ def test_the_core_sets_end_in_a_report_with_the_known_accuracies(tmp_path):
     )
     assert done.exit_code == 0
     assert "Test accuracy" in (tmp_path / "report.html").read_text(encoding="utf-8")
-    comparisons = json.loads((tmp_path / "comparison.json").read_text())["comparisons"]
+    comparisons = json.loads((tmp_path / "comparison.json").read_text("utf-8"))["comparisons"]
     assert [c["options"]["higher_is_better"] for c in comparisons] == [True] * 4 + [False]
 
     known = pd.read_csv(folder / "index.csv", index_col=0)["measured_1nn_accuracy"]

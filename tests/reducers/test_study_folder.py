@@ -25,7 +25,7 @@ def test_a_finished_study_starts_no_fit_and_a_new_method_only_its_own(study):
     assert (study["output"] / "results.csv").read_bytes() == first
     assert run_study(**study | {"methods": "ipade,1nn,lvq3"}).reused == 8
     assert not (study["output"] / "earlier").exists()
-    record = json.loads((study["output"] / "study.json").read_text())
+    record = json.loads((study["output"] / "study.json").read_text("utf-8"))
     assert record["fitted_with"] == [record["versions"]]
     assert (len(record["seeds"]), list(record["datasets"])) == (2, ["a", "b"])
 
@@ -101,4 +101,4 @@ def test_someone_elses_file_is_left_alone(study, name):
     (study["output"] / name).write_text("mine, and long enough to be no empty database")
     with pytest.raises(InputError, match=name):
         run_study(**study, progress=no_fit)
-    assert (study["output"] / name).read_text().startswith("mine")
+    assert (study["output"] / name).read_text("utf-8").startswith("mine")

@@ -140,7 +140,9 @@ def test_a_killed_and_an_interrupted_run_are_carried_on(study_file, one_job, tmp
     killed.kill()
     wait_until(lambda: all(map(has_ended, workers)))
 
-    interrupted = start(*RANKWISE, "run", study_file, "-o", out, stderr=subprocess.PIPE, text=True)
+    interrupted = start(
+        *RANKWISE, "run", study_file, "-o", out, stderr=subprocess.PIPE, encoding="utf-8"
+    )
     before = fits_in(out)
     wait_until(lambda: fits_in(out) >= before + 3)
     os.killpg(interrupted.pid, signal.SIGINT)
@@ -228,7 +230,7 @@ def test_a_method_harms_no_other_that_shares_its_process_and_data(monkeypatch):
 def test_the_command_can_start_its_workers_before_any_large_import():
     large = "{'numba', 'pandas', 'scipy', 'sklearn'}"
     code = f"import sys, rankwise.cli.run; print(sorted({large} & sys.modules.keys()))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+    assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "[]"
 
 
 def test_failures_are_summed_up_once_with_status_1(tmp_path):
