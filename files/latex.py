@@ -17,37 +17,34 @@ _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _OPTION = r"(?:\[[^\[\]\n]*+\])?"
 _KINDS = r"(?:tabular[xy*]?|longtable|x?tabu|xltabular|supertabular|(?:long)?tblr|NiceTabular)"
 _EDGE = re.compile(rf"\\(begin|end)\{{{_KINDS}\}}")
-_COLUMN_TYPES = re.compile(rf"{_OPTION}(?:\{{[\d.]*(?:\\[a-z]+|cm|in|pt|mm)\}})?\s*{_GROUP}")
+# The patterns with groups in braces are slow to compile, so that waits until they are used.
+_COLUMN_TYPES = rf"{_OPTION}(?:\{{[\d.]*(?:\\[a-z]+|cm|in|pt|mm)\}})?\s*{_GROUP}"
 _COMMENT = re.compile(r"(\\.)|%.*")
-_CAPTION = re.compile(rf"\\caption\*?{_OPTION}({_GROUP})")
+_CAPTION = rf"\\caption\*?{_OPTION}({_GROUP})"
 _TOKEN = re.compile(r"\\begin\b|\\end\b|(?:\\\\|\\tabularnewline)\*?(?:\[[-\d.]+\w*\])?|\\.|[{}&]")
-_LAYOUT = re.compile(
-    rf"""\\(?:(?:top|mid|bottom)rule|hline|hdashline|addlinespace)\b{_OPTION}
+_LAYOUT = rf"""(?x)
+         \\(?:(?:top|mid|bottom)rule|hline|hdashline|addlinespace)\b{_OPTION}
        | \\(?:cmidrule|cline|hhline|noalign|rowcolor|label|caption|Xhline)\*?{_OPTION}
          (?:\([lr]*\))?{_GROUP}
-       | \\specialrule(?:{_GROUP}){{3}}""",
-    re.VERBOSE,
-)
+       | \\specialrule(?:{_GROUP}){{3}}"""
+# Our own tables give a word that pdflatex cannot set, and then a stand-in for it.
+_OUR_UNICODE = r"\\ifdefined\\rankwiseunicode(\S{,999}?)\\else\S{,9999}?\\fi\{\}"
 _REPEATED_PART = re.compile(r"\\end(?:firsthead|head|foot|lastfoot)\b")
-_SPAN = re.compile(rf"\s*\\multicolumn\s*\{{(\d{{1,9}})\}}\s*{_GROUP}")
+_SPAN = rf"\s*\\multicolumn\s*\{{(\d{{1,9}})\}}\s*{_GROUP}"
 # These take arguments that are not the cell's text. Left in, their digits would join the score's.
-_UNSEEN = re.compile(
-    rf"""\\multirow{_OPTION}{_GROUP}{_OPTION}(?:{_GROUP}|\*){_OPTION}
+_UNSEEN = rf"""(?x)
+         \\multirow{_OPTION}{_GROUP}{_OPTION}(?:{_GROUP}|\*){_OPTION}
        | \\(?:rule|fontsize|resizebox)\*?{_OPTION}{_GROUP}{_GROUP}
        | \\begin\{{{_KINDS}\}}{_OPTION}{_GROUP} | \\end{_GROUP}
        | \\(?:cellcolor|textcolor|color|colorbox|[hv]?phantom|footnote|tnote|cite[a-z]*|[hv]space
              |rotatebox|raisebox|scalebox|parbox)\*?{_OPTION}{_GROUP}
-       | \\(?:footnotemark|makecell|shortstack|thead)\b{_OPTION}""",
-    re.VERBOSE,
-)
+       | \\(?:footnotemark|makecell|shortstack|thead)\b{_OPTION}"""
 # 0.91_{0.02}, 0.91{\tiny 0.02} and \res{91}{2} are a score and its spread.
-_SMALL_PRINT = re.compile(
-    r"""(?<=\d)([\s{}$]*+)
+_SMALL_PRINT = r"""(?x)
+         (?<=\d)([\s{}$]*+)
         (?: _ | (?<=\}\{)
           | \\(?!pm|times|cdot|textpm|allowbreak|textbf|mathbf|underline)[a-zA-Z]++ )
-        (?=[\s{$]*+(?:\.?\d|\\pm))""",
-    re.VERBOSE,
-)
+        (?=[\s{$]*+(?:\.?\d|\\pm))"""
 _BARE_MACRO = re.compile(r"\\([a-zA-Z]++)(?!\s*(?:\{[^}]|[\d.\\$]))")
 _SWITCH = re.compile(
     r"bf|it|em|sc|tt|sf|rm|tiny|small|[lL]arge|centering|allowbreak|hfill|xspace|newline|relax"
@@ -64,6 +61,7 @@ def is_latex(sample: str) -> bool:
 
 def read_latex(text: str) -> list[Table]:
     text = _COMMENT.sub(lambda match: match[1] or "", text.replace("\r", "\n"))
+    text = re.sub(_OUR_UNICODE, r"\1", text)
     pieces: list[list[Table]] = []
     found = list(islice(_environments(text), MAX_TABLES + 1))
     require_table_count(len(found))
@@ -94,12 +92,12 @@ def _environments(text: str) -> Iterator[tuple[str, str]]:
         if edge[1] == "begin":
             depth += 1
             if depth == 1:
-                types = _COLUMN_TYPES.match(text, edge.end())
+                types = re.compile(_COLUMN_TYPES).match(text, edge.end())
                 start = (types or edge).end()
         elif depth and not (depth := depth - 1):
             opening = text.rfind(r"\begin{table", floor, start)
             closing = text.find(r"\end{table", edge.end()) if opening >= 0 else -1
-            caption = _CAPTION.search(
+            caption = re.compile(_CAPTION).search(
                 text, opening if opening >= 0 else start, max(closing, edge.end())
             )
             yield latex_as_text(caption[1]) if caption else "", text[start : edge.start()]
@@ -115,7 +113,7 @@ def _without_running_heads(body: str) -> str:
 
 
 def _rows(body: str) -> Iterator[list[str]]:
-    body = _LAYOUT.sub("", body) + r"\\"
+    body = re.sub(_LAYOUT, "", body) + r"\\"
     row: list[str] = []
     depth = start = 0
     for token in _TOKEN.finditer(body):
@@ -125,7 +123,7 @@ def _rows(body: str) -> Iterator[list[str]]:
         if depth or not (ends_row or mark == "&"):
             continue
         cell, start = body[start : token.start()], token.end()
-        span = _SPAN.match(cell)
+        span = re.compile(_SPAN).match(cell)
         text = latex_as_text(cell[span.end() :] if span else cell)
         row += [text] * (min(int(span[1]), _WIDEST_SPAN) if span else 1)
         if ends_row:
@@ -139,9 +137,9 @@ def _rows(body: str) -> Iterator[list[str]]:
 def latex_as_text(source: str) -> str:
     if len(source) > _LONGEST_CELL or "frac" in source or not re.search(r"[\\${}~]|--", source):
         return " ".join(source.split())
-    visible = _UNSEEN.sub("", source).replace(r"\\", " ").replace(r"\textsuperscript", "^")
+    visible = re.sub(_UNSEEN, "", source).replace(r"\\", " ").replace(r"\textsuperscript", "^")
     named = _BARE_MACRO.sub(_own_name, visible)
-    spreads_marked = _SMALL_PRINT.sub(r"\1 ±", named)
+    spreads_marked = re.sub(_SMALL_PRINT, r"\1 ±", named)
     try:
         text = " ".join(_converter().latex_to_text(spreads_marked).split())
     except Exception:  # the library fails in many ways on a macro that lacks its arguments

@@ -29,6 +29,7 @@ _NO_SCORE = GAP_WORDS | {
 }
 _LONGEST = 200
 _BARE = re.compile(r"-?\d+(?:\.\d+)?")
+_NUMBER_START = re.compile(r"[-+−–]?[.,]?\d")
 _EMPHASIS = re.compile(r"\*\*|__|`|</?(?:b|i|u|em|strong)>|^[_*]|_$")
 # East Asian keyboards type full-width forms. A zero-width space is dropped.
 _AS_ASCII = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {0x200B: None}
@@ -44,16 +45,15 @@ MARK = r"[-+−–=≈~∼*∗⋆★†‡§•∙◦∘○●↑↓▲▼△▽
 _MARKS = rf"(?:\s*(?:{MARK}|\({MARK}\)|\^\s*(?:{MARK}|[a-z](?:,?[a-z])*+))|\sv)*+"
 # A gain over a baseline, as in 0.91 (+0.02).
 _CHANGE = rf"[-+−–↑↓]\s*{_SIZE}%?"
-_CELL = re.compile(
-    rf"""(?P<number>[-+−–]?{_SIZE}) \s*(?P<unit>{_UNIT})? [*†‡]*
+# Slow to compile, and not needed for names and bare numbers.
+_CELL = rf"""(?xi)
+        (?P<number>[-+−–]?{_SIZE}) \s*(?P<unit>{_UNIT})? [*†‡]*
         (?: \s*(?:\^\s*)?{_PLUS_MINUS}\s*(?P<spread>{_SIZE}|nan) \s*(?P<last_unit>{_UNIT})?
           | \s*\(\s*{_PLUS_MINUS}?\s*(?P<bracketed>{_SIZE}|nan)\s*{_UNIT}?\s*\)
           | \s*[(\[]\s*[-−]?{_SIZE}\s*[-–,;]\s*[-−]?{_SIZE}\s*[)\]] )?
         (?:\s*[(\[]\d+(?:\.5)?[)\]])?
         (?:\s*_?(?:\({_CHANGE}\)|(?=[↑↓]){_CHANGE}))?
-        {_MARKS}""",
-    re.VERBOSE | re.IGNORECASE,
-)
+        {_MARKS}"""
 _GAP_WITH_TRIMMINGS = re.compile(rf"(.+?)\s*(?:\(\s*\1\s*\)|±\s*\1)?{_MARKS}")
 
 
@@ -78,7 +78,8 @@ def read_cell(cell: str) -> Printed | None:
         return Printed(cell)
     text = latex_as_text(cell) if "\\" in cell or "$" in cell else cell
     text = _EMPHASIS.sub("", text.translate(_AS_ASCII).strip()).strip()
-    if match := _CELL.fullmatch(_POWER_OF_TEN.sub(_as_exponent, text)):
+    numeric = _NUMBER_START.match(text)
+    if numeric and (match := re.fullmatch(_CELL, _POWER_OF_TEN.sub(_as_exponent, text))):
         unit = match["unit"] or match["last_unit"] or ""
         return Printed(match["number"], unit, match["spread"] or "", match["bracketed"] or "")
     text = text.casefold()

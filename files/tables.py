@@ -35,16 +35,6 @@ _ARFF_DATA = re.compile(r"^@data\s*$", re.IGNORECASE | re.MULTILINE)
 _ARFF_NAME = re.compile(r"^@attribute\s+('[^'\n]*'|\S+)", re.IGNORECASE | re.MULTILINE)
 
 
-def read_cells(path: Path, *, sheet: str | None = None) -> pd.DataFrame:
-    """Return a file's table as a grid of text: every row, header and titles included."""
-    table = choose_table(read_tables(path), sheet, path)
-    if not table.typed:
-        return table.cells.astype(object)
-    frame = table.cells.reset_index(drop=not any(table.cells.index.names))
-    text = frame.astype(str).astype(object).mask(frame.isna(), "").to_numpy()
-    return pd.DataFrame([list(map(str, frame.columns)), *text], dtype=object)
-
-
 def read_tables(path: Path, *, results: bool = False) -> list[Table]:
     return tables_of(read_bytes(path), path, results=results)
 

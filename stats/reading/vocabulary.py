@@ -1,7 +1,7 @@
 """The names that people give to columns and to summary rows."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rankwise.stats.direction import direction_of
 
@@ -98,7 +98,11 @@ _PATTERNS = {
     "|macro|micro|standard|dev|all|data|sets|datasets|scores?|value|significant|final|relative"
     "|equal|similar|w|t|l|p|1st|first|top",
 }
-_COMPILED = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
+
+
+@cache
+def _compiled(role: str) -> re.Pattern[str]:
+    return re.compile(_PATTERNS[role])
 
 
 def words(name: str) -> list[str]:
@@ -123,7 +127,7 @@ def is_logged_setting(name: str) -> bool:
 
 def means(name: str, role: str) -> bool:
     """Say whether a name, with or without a tracker's prefix, is one of those for `role`."""
-    pattern = _COMPILED[role]
+    pattern = _compiled(role)
     if pattern.fullmatch(spelling(name)):
         return True
     prefix = role != "row name" and _PREFIX.match(name)
@@ -149,7 +153,7 @@ def is_summary(name: str) -> bool:
     """Know 'Avg. rank', 'Grand Total' and 'Mean (small sets)', but not 'mean_shift'."""
     parts = words(name)
     lettered = filter(str.isalpha, {*parts, "".join(parts)})
-    if not any(map(_COMPILED["summary word"].fullmatch, lettered)):
+    if not any(map(_compiled("summary word").fullmatch, lettered)):
         # pandas calls its margins 'All'. 'ALL' is a leukaemia data set.
         return bool(_TALLY.match(name)) or name in ("All", "All datasets", "All data sets")
     return (

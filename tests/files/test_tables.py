@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from rankwise._files.errors import InputError
-from rankwise._files.tables import read_cells, read_tables
+from rankwise._files.tables import read_tables
 
 
 def workbook(*cells):
@@ -26,13 +26,21 @@ def refused(tmp_path, name, data, message):
 
 
 def test_rows_know_their_lines(tmp_path):
-    (tmp_path / "x.csv").write_text('a,b\n\n"two\nlines",1\nz,2')
-    assert read_cells(tmp_path / "x.csv")[0].to_dict() == {1: "a", 2: "", 3: "two\nlines", 5: "z"}
+    (tmp_path / "x.csv").write_bytes(b'a,b\n\n"two\nlines",1\nz,2')
+    assert read_tables(tmp_path / "x.csv")[0].cells[0].to_dict() == {
+        1: "a",
+        2: "",
+        3: "two\nlines",
+        5: "z",
+    }
 
 
 def test_a_workbook_keeps_every_digit(tmp_path):
     (tmp_path / "x.xlsx").write_bytes(workbook((0, 0, 1), (0, 1, 1.234567890123e-300)))
-    assert read_cells(tmp_path / "x.xlsx").iloc[0].tolist() == ["1", "1.234567890123e-300"]
+    assert read_tables(tmp_path / "x.xlsx")[0].cells.iloc[0].tolist() == [
+        "1",
+        "1.234567890123e-300",
+    ]
 
 
 def test_a_workbook_that_unpacks_past_the_limit(tmp_path):

@@ -130,10 +130,7 @@ def test_the_scores_read_back(tmp_path, case, kind):
     runs = pd.concat([plain[:9] + shift for shift in (-0.01, 0, 0.01)], keys=[1, 2, 3])
     source = {
         "published": load_example(),
-        # LaTeX has only a stand-in for Chinese.
-        "odd names": odd_scores().drop(
-            index=NAMES[-1:] * (kind == "tex"), columns=NAMES[-1:] * (kind == "tex")
-        ),
+        "odd names": odd_scores(),
         "long": plain,
         "tiny": plain[:9].round(2) * 1e-9,
         "runs": runs.rename_axis(["fold", "dataset"]).reset_index(),
