@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
+from itertools import product
 
 from rankwise._files.errors import InputError
 from rankwise._files.grid import Table, grid_of, require_extent, require_table_count
@@ -40,31 +41,35 @@ def read_html(text: str) -> list[Table]:
 
 @dataclass
 class _Draft:
-    """Cells by row and column. A merged cell is in each place that it covers."""
+    """`cells` says which of `contents` covers each row and column. The first is empty."""
 
     name: list[str]
     rows: int = 0
     column: int = 0
-    cells: dict[tuple[int, int], list[str]] = field(default_factory=dict)
+    cells: dict[tuple[int, int], int] = field(default_factory=dict)
+    contents: list[list[str]] = field(default_factory=lambda: [[]])
 
     def add(self, height: int, width: int) -> list[str]:
         row = max(self.rows - 1, 0)
         while (row, self.column) in self.cells:
             self.column += 1
-        pieces: list[str] = []
-        for i in range(row, row + height):
-            self.cells |= {(i, j): pieces for j in range(self.column, self.column + width)}
-        return pieces
+        places = product(range(row, row + height), range(self.column, self.column + width))
+        self.cells |= dict.fromkeys(places, len(self.contents))
+        self.contents.append([])
+        return self.contents[-1]
 
     def grid(self) -> list[list[str]]:
         width = max((j + 1 for _, j in self.cells), default=0)
         require_extent(self.rows, width, _MOST_CELLS)
-        rows = [[self.cells.get((i, j), []) for j in range(width)] for i in range(self.rows)]
+        texts = list(map(_joined, self.contents))
+        rows = [[self.cells.get((i, j), 0) for j in range(width)] for i in range(self.rows)]
         # One cell across the whole row is a title.
         return [
-            [f"{_joined(row[0])}:"] if width > 1 and row[0] is row[-1] else list(map(_joined, row))
+            [f"{texts[row[0]]}:"]
+            if width > 1 and row[0] == row[-1] > 0
+            else [texts[n] for n in row]
             for row in rows
-            if any(map(_joined, row))
+            if any(texts[n] for n in row)
         ]
 
 
