@@ -38,7 +38,9 @@ def read_study_file(path: str | PathLike[str]) -> dict[str, Any]:
             "path with backslashes needs single ones."
         ) from error
     number = given.pop("format", 1)
-    if type(number) is not int or not 1 <= number <= FILE_FORMAT:
+    if type(number) is not int:
+        raise InputError(f"In {quoted(file.name)}, format must be a whole number, as format = 1.")
+    if not 1 <= number <= FILE_FORMAT:
         raise InputError(
             f"{quoted(file.name)} has format {quoted(number)}, but this rankwise reads study files "
             f"up to format {FILE_FORMAT}. Upgrade rankwise, or correct the number."

@@ -181,6 +181,7 @@ def test_lists_make_variants():
         ("methods = '1nn'\ntest_data = 'data/a.dat'", "one training file"),
         ("methods = '1nn'\nheader = 'no'", "true or false"),
         ("methods = '1nn'\nfeatures = 2", "list of columns"),
+        ("format = '1'", "whole number"),
         ("methods = 1nn", "not valid TOML"),
         ("", "Name the methods"),
     ],

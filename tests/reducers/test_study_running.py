@@ -148,7 +148,7 @@ def test_a_killed_and_an_interrupted_run_are_carried_on(study_file, one_job, tmp
     os.killpg(interrupted.pid, signal.SIGINT)
     message = interrupted.communicate(timeout=60)[1]
     assert interrupted.returncode == 130
-    assert message.startswith("Stopped")
+    assert message.lstrip().startswith("Stopped")
     assert "Traceback" not in message
 
     study = run_study(**read_study_file(study_file), output=out)
