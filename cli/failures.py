@@ -37,6 +37,10 @@ def explained() -> Iterator[None]:
                 "Out of memory. Close other programs, raise any limit on memory (ulimit -v), or "
                 "use less data or fewer jobs."
             ) from error
+        if isinstance(error, UnicodeEncodeError) and sys.getfilesystemencoding() != "utf-8":
+            raise _Refusal(
+                "A name or path has letters that this locale lacks. Set PYTHONUTF8=1."
+            ) from error
         if not isinstance(error, OSError) or error.errno in (None, errno.EPIPE):
             raise
         try:

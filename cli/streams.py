@@ -4,6 +4,7 @@ import io
 import os
 import stat
 import sys
+from pathlib import Path
 from typing import Any
 
 
@@ -31,4 +32,7 @@ def prepare_streams() -> None:
 
 
 def discard(name: str, mode: str = "w") -> None:
-    setattr(sys, name, open(os.devnull, mode, encoding="utf-8", errors="replace"))  # noqa: PTH123, SIM115
+    stream = Path(os.devnull).open(mode, encoding="utf-8", errors="replace")  # noqa: SIM115
+    # It takes the number of the closed stream, where a study's workers will look for theirs.
+    os.set_inheritable(stream.fileno(), True)
+    setattr(sys, name, stream)

@@ -60,6 +60,18 @@ def test_a_closed_stream_or_a_limit_gives_no_traceback(line, arguments, status, 
     assert message in done.stderr
 
 
+@on_linux
+def test_a_studys_workers_need_no_streams(tmp_path):
+    arguments = ["run", "sklearn:iris", "--methods", "1nn", "--folds", "2", "-o", tmp_path]
+    assert in_shell('"$@" <&- >&- 2>&-', *arguments).returncode == 0
+
+
+def test_a_locale_without_accents_is_named(monkeypatch):
+    monkeypatch.setattr(sys, "getfilesystemencoding", lambda: "ascii")
+    monkeypatch.setattr(main.get_command(None, "demo"), "callback", lambda **_: "\udcc3".encode())
+    assert "PYTHONUTF8=1" in rankwise("demo").stderr
+
+
 @pytest.mark.parametrize(
     ("error", "status", "message"),
     [
