@@ -15,9 +15,6 @@ from rankwise._files.errors import InputError, counted, listed, quoted
 from rankwise.reducers.arrays import Floats, Ints
 from rankwise.reducers.neighbours import Searcher, nearest_apart
 from rankwise.reducers.neighbours.exact import ranges, within
-from rankwise.reducers.parameters import count_parameter as count_parameter
-from rankwise.reducers.parameters import flag_parameter as flag_parameter
-from rankwise.reducers.parameters import share_parameter as share_parameter
 from rankwise.reducers.threads import in_slices
 
 # Squared distances must neither overflow nor vanish, or every prototype would tie.
@@ -67,8 +64,10 @@ class Reducer(ClassifierMixin, BaseEstimator, ABC):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Derive the prototypes from the training rows."""
-        ready = _is_ready(X, np.float64, 2) and _is_ready(y, np.int64, 1) and len(X) == len(y)
-        rows, labels = validate_data(self, X, y, skip_check_array=ready, **_AS_ARRAY)
+        if self._takes_as_is(X) and _is_plain(y, np.int64, 1) and len(X) == len(y):
+            rows, labels, self.n_features_in_ = X, y, X.shape[1]
+        else:
+            rows, labels = validate_data(self, X, y, **_AS_ARRAY)
         if self.most_rows is not None and len(rows) > self.most_rows:
             raise InputError(
                 f"{type(self).__name__} takes at most {self.most_rows:,} rows, as its time grows "
@@ -105,9 +104,13 @@ class Reducer(ClassifierMixin, BaseEstimator, ABC):
 
     def _checked_rows(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "prototypes_")
-        ready = _is_ready(X, np.float64, 2)
-        rows = validate_data(self, X, reset=False, skip_check_array=ready, **_AS_ARRAY)
-        return self._measurable(rows)
+        if self._takes_as_is(X) and X.shape[1] == self.n_features_in_:
+            return self._measurable(X)
+        return self._measurable(validate_data(self, X, reset=False, **_AS_ARRAY))
+
+    def _takes_as_is(self, X: object) -> TypeGuard[Floats]:
+        """Say whether scikit-learn's checks, which outlast a small fit, would find nothing."""
+        return _is_plain(X, np.float64, 2) and not hasattr(self, "feature_names_in_")
 
     def _nearest(self, X: Floats, *, apart: bool) -> Ints:
         # Memory-mapped prototypes are read-only, and would be compiled for anew.
@@ -158,8 +161,7 @@ class Reducer(ClassifierMixin, BaseEstimator, ABC):
         return X
 
 
-def _is_ready(given: object, dtype: type, dimensions: int) -> TypeGuard[NDArray[Any]]:
-    """Say whether scikit-learn's checks, which outlast a small fit, would return it as it is."""
+def _is_plain(given: object, dtype: type, dimensions: int) -> TypeGuard[NDArray[Any]]:
     return (
         type(given) is np.ndarray
         and (given.dtype, given.ndim) == (dtype, dimensions)

@@ -12,9 +12,7 @@ import numpy as np
 import platformdirs
 from numpy.typing import NDArray
 
-from rankwise.reducers.arrays import Bools as Bools
-from rankwise.reducers.arrays import Floats as Floats
-from rankwise.reducers.arrays import Ints as Ints
+from rankwise.reducers.arrays import Ints
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -45,11 +43,11 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     # numba notices edits only to a kernel's own file, and would keep stale copies of the kernels
     # it calls. A folder named after all the sources cannot be stale. numba reads the setting
     # while decorating, so other code never sees the change.
-    root = Path(chosen_by_user or platformdirs.user_cache_dir(), "rankwise")
-    numba.config.CACHE_DIR = str(root / _source_hash())
     try:
+        root = Path(chosen_by_user or platformdirs.user_cache_dir(), "rankwise")
+        numba.config.CACHE_DIR = str(root / _source_hash())
         return numba.njit(cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # no folder is writable: compile in each process
+    except (RuntimeError, UnicodeError):  # no folder can be named or written
         return numba.njit(**_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = chosen_by_user

@@ -30,3 +30,12 @@ def refuse(self): raise PermissionError
 caching._CacheLocator.ensure_cache_path = refuse
 """
     assert run_python(refuse_all_folders + PREDICT) == ["1", "0"]
+
+
+def test_kernels_run_where_there_is_no_home():
+    no_home = """
+import platformdirs
+def unknown(): raise RuntimeError("could not determine the home directory")
+platformdirs.user_cache_dir = unknown
+"""
+    assert run_python(no_home + PREDICT, NUMBA_CACHE_DIR="") == ["1", "0"]
