@@ -22,7 +22,7 @@ class ENPC(Reducer):
     Heuristics 10, 2004. The winner of a fight takes all the contested rows, a tie keeps a
     prototype's label, and the best prototype of a class never dies: among many classes, the first
     ones are all poor, and would die faster than they breed. Death goes by the quality after the
-    fights: judged before them, losers linger and the set grows by four fifths. A tiny class may
+    fights: judged before them, losers linger and the set grows by seven tenths. A tiny class may
     end with no prototype.
 
     Parameters
