@@ -175,7 +175,8 @@ def _cast(text: Any, mark: str, worded: bool) -> NDArray[np.float64]:
             else pc.equal(cells, pyarrow.scalar("", cells.type))
         )
         if pc.any(gaps).as_py():
-            cells = pc.if_else(gaps, None, cells)
+            # A copy, since older versions of Arrow garble a slice here.
+            cells = pc.if_else(gaps, None, pyarrow.concat_arrays(_chunks(cells)))
         if mark == "comma":
             cells = _with_marks_swapped(cells)
         return pc.cast(cells, pyarrow.float64()).to_numpy(zero_copy_only=False)

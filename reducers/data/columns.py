@@ -44,7 +44,7 @@ class Column:
     @cached_property
     def _distinct(self) -> tuple[Ints, pa.Array]:
         try:
-            codes, distinct = pd.factorize(self.cells.array, use_na_sentinel=False)
+            codes, distinct = pd.factorize(self.cells, use_na_sentinel=False)
         except (TypeError, NotImplementedError):
             raise InputError(
                 f"The column {quoted(self.name)} holds lists or records. Give each of their "

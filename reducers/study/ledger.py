@@ -48,7 +48,10 @@ def open_ledger(folder: Path | None) -> Iterator[Ledger]:
     """Hold the folder against other runs. Without a folder, nothing outlasts the study."""
     path = ":memory:" if folder is None else folder / FITS
     try:
-        with _claimed(folder), closing(sqlite3.connect(path, _PATIENCE_SECONDS)) as database:
+        with (
+            _claimed(folder),
+            closing(sqlite3.connect(path, timeout=_PATIENCE_SECONDS)) as database,
+        ):
             _prepare(database, str(path))
             yield Ledger(database)
     except sqlite3.OperationalError as error:

@@ -50,6 +50,7 @@ def test_baycomp():
     assert tuple(vars(ours).values()) == approx(baycomp.two_on_single(a, b, rope=0.01, runs=5))
 
 
+@pytest.mark.filterwarnings("ignore")
 def test_scikit_posthocs():
     import scikit_posthocs as posthocs
 
