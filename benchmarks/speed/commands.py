@@ -71,6 +71,13 @@ for path in pathlib.Path("sets").iterdir():
         table.loc[path.stem, name] = scores["test_score"].mean()
 result = autorank.autorank(table, order="descending", force_mode="nonparametric")
 """
+LOADING = """
+import gc
+gc.disable()
+import sklearn.base, numba.core.registry
+numba.core.registry.cpu_target.target_context.refresh()
+gc.freeze()
+"""
 FIRST_FIT = "from rankwise.reducers import {0}; {0}().fit([[0], [1], [2], [3]] * 9, [0, 1] * 18)"
 
 
@@ -80,6 +87,9 @@ def rankwise(line: str) -> Command:
 
 def python(code: str, **environment: str) -> Command:
     return Command([sys.executable, "-W", "ignore", "-c", code], environment)
+
+
+LIBRARIES = "loading scikit-learn and numba alone", python(LOADING)
 
 
 def starting(_: None) -> Iterator[Race]:
@@ -101,6 +111,7 @@ def starting(_: None) -> Iterator[Race]:
         "`from rankwise.reducers import Wilson`",
         python("from rankwise.reducers import Wilson"),
         {"imbalanced-learn": python("import imblearn.under_sampling")},
+        LIBRARIES,
     )
     for method in ("Wilson", "IPADE", "AutoPrototypes"):
         fit = FIRST_FIT.format(method)
@@ -127,12 +138,14 @@ def reducing(rows: int) -> Iterator[Race]:
         "`reduce --method wilson --no-holdout`",
         rankwise(f"reduce data.csv --method wilson --no-holdout {output}"),
         {"imbalanced-learn": python(EDITING)},
+        LIBRARIES,
     )
     yield Race("`reduce`, with text and gaps", rankwise(f"reduce mixed.csv {output}"))
     yield Race(
         "`regions --method wilson`",
         rankwise(f"regions data.csv --features x0,x1 --method wilson -o {OUTPUT}/regions.png"),
         {"scikit-learn": python(REGIONS)},
+        LIBRARIES,
     )
 
 

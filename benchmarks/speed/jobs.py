@@ -7,14 +7,15 @@ import statistics
 import subprocess
 import time
 import tracemalloc
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import psutil
 
-# A job is repeated until it has had this long, and at least LEAST times unless it takes over SLOW.
-SECONDS_EACH, LEAST, MOST, SLOW = 0.15, 3, 200, 2.5
+# In each round a job is repeated for this long. Once it has had SLOW seconds, it has no more.
+ROUNDS, SECONDS_EACH, SLOW = 5, 0.03, 2.5
 # Removed before each run of a command, so that none finds its work done.
 OUTPUT = "out"
 ERRORS = "errors.txt"
@@ -48,6 +49,21 @@ class Command:
 
 
 @dataclass(frozen=True)
+class Forgetful:
+    """A call that may not use what the last one remembered."""
+
+    call: Callable[[], object]
+    caches: Collection[Any]
+
+    def clear(self) -> None:
+        for cache in self.caches:
+            cache.cache_clear()
+
+    def __call__(self) -> None:
+        self.call()
+
+
+@dataclass(frozen=True)
 class Recorded:
     """A time from the user's file. If the run was stopped, it would have taken longer."""
 
@@ -78,22 +94,21 @@ def peak_bytes(job: Job) -> int:
 
 
 def seconds_once(job: Job) -> float:
-    if isinstance(job, Command):
+    if isinstance(job, Command | Forgetful):
         job.clear()
+    call = job.call if isinstance(job, Forgetful) else job
     started = time.perf_counter()
-    job()
+    call()
     return time.perf_counter() - started
 
 
 def median_seconds(jobs: Sequence[Job]) -> list[float]:
-    """Alternate the jobs, so that a change in the machine's load hits all alike."""
+    """Take the jobs in turn, so that a change in the machine's load hits all alike."""
     times: list[list[float]] = [[] for _ in jobs]
-    while waiting := [pair for pair in zip(jobs, times, strict=True) if not _enough(pair[1])]:
-        for job, taken in waiting:
-            taken.append(seconds_once(job))
+    for _ in range(ROUNDS):
+        for job, taken in zip(jobs, times, strict=True):
+            spent = SECONDS_EACH if sum(taken) > SLOW else 0.0
+            while spent < SECONDS_EACH:
+                taken.append(seconds_once(job))
+                spent += taken[-1]
     return [statistics.median(taken) for taken in times]
-
-
-def _enough(times: list[float]) -> bool:
-    repeated = len(times) >= LEAST and sum(times) >= SECONDS_EACH
-    return repeated or len(times) >= MOST or min(times, default=0) > SLOW

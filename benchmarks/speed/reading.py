@@ -1,11 +1,16 @@
 """Reading files, beside libraries that parse them and check nothing."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.csv
+import pyarrow.parquet
 from inputs import long_table, mixed_table
+from jobs import Job
+from python_calamine import load_workbook
 from scipy.io.arff import loadarff
 from table import Race, Table
 
@@ -14,6 +19,26 @@ from rankwise.stats import read_results
 
 EUROPEAN = {"sep": ";", "decimal": ","}
 MOST_WORKBOOK_ROWS = 200_000
+
+
+def _cells(path: str) -> None:
+    deque(load_workbook(path).get_sheet_by_index(0).iter_rows(), maxlen=0)
+
+
+def _checked_by_pandas(path: str) -> object:
+    table = pd.read_csv(path)
+    cells = table.groupby(["dataset", "method"])["accuracy"].agg(["mean", "std", "count"])
+    return cells.unstack(), table.duplicated(["dataset", "method", "seed"]).any()
+
+
+def _floor(path: str) -> tuple[str, Job] | None:
+    """Return what the fastest parser needs to parse the file and do nothing else."""
+    parsers = {
+        "a.csv": ("Arrow's parser alone", pyarrow.csv.read_csv),
+        "c.parquet": ("Arrow's reader alone", pyarrow.parquet.read_table),
+        "e.xlsx": ("calamine alone", _cells),
+    }
+    return (parsers[path][0], partial(parsers[path][1], path)) if path in parsers else None
 
 
 def results(rows: int) -> Iterator[Race]:
@@ -34,7 +59,12 @@ def results(rows: int) -> Iterator[Race]:
     for name, path, write, read, options in formats:
         write(path, index=False, **options)
         peers = {"pandas": partial(averaged, read, path, **options)}
-        yield Race(f"`read_results`, {name}", partial(read_results, path), peers)
+        yield Race(f"`read_results`, {name}", partial(read_results, path), peers, _floor(path))
+    yield Race(
+        "`read_results`, CSV, where pandas too finds spreads and repeats",
+        partial(read_results, "a.csv"),
+        {"pandas": partial(_checked_by_pandas, "a.csv")},
+    )
 
 
 def data(rows: int) -> Iterator[Race]:
@@ -51,7 +81,7 @@ def data(rows: int) -> Iterator[Race]:
         ("ARFF", "d.arff", "SciPy", loadarff),
     ):
         peers = {peer: partial(read, path)}
-        yield Race(f"`read_dataset`, {name}", partial(read_dataset, path), peers)
+        yield Race(f"`read_dataset`, {name}", partial(read_dataset, path), peers, _floor(path))
 
 
 TABLES = [

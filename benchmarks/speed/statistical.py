@@ -3,9 +3,10 @@
 import contextlib
 import io
 import shutil
+import sys
 import warnings
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from math import comb
 
 import autorank
@@ -15,8 +16,9 @@ import numpy as np
 import pandas as pd
 import scikit_posthocs as posthocs
 from inputs import SEED, score_table
-from jobs import OUTPUT
+from jobs import OUTPUT, Forgetful, Job
 from matplotlib import pyplot as plt
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy import stats as scipy
 from statsmodels.stats.anova import AnovaRM
@@ -24,11 +26,13 @@ from statsmodels.stats.multitest import multipletests
 from table import Race, Table
 
 from rankwise import reports, stats
+from rankwise.stats import ties
 
 mpl.use("agg")
 warnings.filterwarnings("ignore", module="autorank")
 
 ROPE = 0.01
+CACHED = type(cache(print))
 IN_STATSMODELS = {
     "bonferroni": "bonferroni",
     "holm": "holm",
@@ -42,8 +46,21 @@ WITHOUT_PEER = ("iman_davenport", "quade", "skillings_mack", "friedman_aligned_r
 SHAPES = {"30 × 8": (30, 8), "300 × 8": (300, 8), "100 × 30": (100, 30)}
 
 
-def race(name: str, *arguments: object, peers: dict | None = None, **options: object) -> Race:
-    return Race(f"`{name}`", partial(getattr(stats, name), *arguments, **options), peers or {})
+def forgetful(call: Job) -> Forgetful:
+    """Make it work out its distributions anew. Compiled patterns and parsers are start-up."""
+    modules = [m for name, m in sys.modules.items() if name.rpartition(".")[0] == "rankwise.stats"]
+    return Forgetful(call, {f for m in modules for f in vars(m).values() if type(f) is CACHED})
+
+
+def race(
+    name: str,
+    *arguments: object,
+    peers: dict | None = None,
+    floor: tuple[str, Job] | None = None,
+    **options: object,
+) -> Race:
+    call = partial(getattr(stats, name), *arguments, **options)
+    return Race(f"`{name}`", forgetful(call), peers or {}, floor)
 
 
 def analysis(table: pd.DataFrame) -> object:
@@ -51,21 +68,27 @@ def analysis(table: pd.DataFrame) -> object:
         return autorank.autorank(table, order="descending", force_mode="nonparametric")
 
 
+def least_ranking(array: np.ndarray, axis: int | None) -> object:
+    order = array.argsort(axis=axis)
+    return ties.cells_tie(array, array, ties.DOUBLE_TOLERANCE), pd.DataFrame(order)
+
+
 def on_tables(shape: tuple[int, int]) -> Iterator[Race]:
     table = score_table(*shape)
     array, long = table.to_numpy(), table.stack().rename("score").rename_axis(["set", "method"])
     wilcoxon = partial(posthocs.posthoc_wilcoxon, array.T, p_adjust="holm")
-    yield race(
-        "compare", table, peers={"scikit-posthocs": wilcoxon, "autorank": partial(analysis, table)}
-    )
-    yield Race("`compare(…).robustness`", lambda: stats.compare(table).robustness)
+    peers = {"scikit-posthocs": wilcoxon, "autorank": partial(analysis, table)}
+    yield race("compare", table, peers=peers)
+    checked = forgetful(partial(stats.compare, stats.read_results(table)))
+    yield Race("`compare`, on a table that `read_results` has checked", checked, peers)
+    yield Race("`compare(…).robustness`", forgetful(lambda: stats.compare(table).robustness))
     yield race("friedman", array, peers={"SciPy": partial(scipy.friedmanchisquare, *array.T)})
-    yield race("friedman_ranks", array, peers={"SciPy": lambda: scipy.rankdata(-array, axis=1)})
-    yield race(
-        "aligned_ranks",
-        array,
-        peers={"SciPy": lambda: scipy.rankdata(array.mean(axis=1, keepdims=True) - array)},
-    )
+    for name, peer, axis in (
+        ("friedman_ranks", lambda: scipy.rankdata(-array, axis=1), 1),
+        ("aligned_ranks", lambda: scipy.rankdata(array.mean(axis=1, keepdims=True) - array), None),
+    ):
+        floor = "sorting, the tie rule and a DataFrame", partial(least_ranking, array, axis)
+        yield race(name, array, peers={"SciPy": peer}, floor=floor)
     anova = AnovaRM(long.reset_index(), "score", "set", ["method"])
     yield race("repeated_measures_anova", table, peers={"statsmodels": anova.fit})
     nemenyi = partial(posthocs.posthoc_nemenyi_friedman, table)
@@ -123,6 +146,12 @@ def drawn(plot: Callable[..., object], *arguments: object) -> Callable[[], None]
     return draw
 
 
+def lettered(texts: list[str], ax: Axes) -> None:
+    ax.set_axis_off()
+    for text in texts:
+        ax.text(0.5, 0.5, text)
+
+
 def reporting(shape: tuple[int, int]) -> Iterator[Race]:
     table = score_table(*shape)
     result, theirs = stats.compare(table, higher_is_better=True, rope=ROPE), analysis(table)
@@ -144,17 +173,18 @@ def reporting(shape: tuple[int, int]) -> Iterator[Race]:
         shutil.rmtree(OUTPUT, ignore_errors=True)
         reports.Report(stats.compare(table)).save(OUTPUT)
 
-    yield Race("Text, a table and a diagram", short_report, {"autorank": latex})
-    yield Race("`Report.save`", whole_report)
+    yield Race("Text, a table and a diagram", forgetful(short_report), {"autorank": latex})
+    yield Race("`Report.save`", forgetful(whole_report))
     diagrams = {"scikit-posthocs": diagram, "autorank": drawn(autorank.plot_stats, theirs)}
     saved = partial(reports.Report(result).save_figure, "ranks", "ranks.pdf")
     yield Race('`save_figure("ranks")`', saved, diagrams)
-    yield Race("`plot_ranks` on an Axes", drawn(reports.plot_ranks, result), diagrams)
-    yield Race(
-        "`plot_matrix` on an Axes",
-        drawn(reports.plot_matrix, result),
-        {"scikit-posthocs": drawn(posthocs.sign_plot, pvalues)},
-    )
+    matrices = {"scikit-posthocs": drawn(posthocs.sign_plot, pvalues)}
+    for plot, peers in ((reports.plot_ranks, diagrams), (reports.plot_matrix, matrices)):
+        ax = plot(result, ax=Figure().subplots())
+        ticks = [*ax.get_xticklabels(), *ax.get_yticklabels()] * ax.axison
+        texts = [text.get_text() for text in (*ax.texts, *ticks)]
+        floor = "matplotlib setting its texts alone", drawn(lettered, texts)
+        yield Race(f"`{plot.__name__}` on an Axes", drawn(plot, result), peers, floor)
     for name in ("rank_intervals", "effects", "differences", "scatter", "profiles", "posterior"):
         yield Race(f"`plot_{name}` on an Axes", drawn(getattr(reports, f"plot_{name}"), result))
 

@@ -11,9 +11,12 @@ GOAL = 2
 
 
 class Race(NamedTuple):
+    """A `floor` is work that the feature cannot avoid. It gets a row, beside the same peers."""
+
     feature: str
     ours: Job
     peers: Mapping[str, Job | Recorded] = {}
+    floor: tuple[str, Job] | None = None
 
 
 class Table(NamedTuple):
@@ -38,7 +41,10 @@ def print_table(table: Table, wanted: re.Pattern[str], *, usual: bool) -> None:
     for label in inputs:
         for race in table.races(table.inputs[label]):
             if wanted.search(f"{table.title}: {race.feature}"):
-                rows[race.feature][label] = _run(race, first=race.feature not in rows)
+                ours, *floors = _run(race, first=race.feature not in rows)
+                rows[race.feature][label] = ours
+                for floor in floors:
+                    rows[f"{race.feature}\n{race.floor[0]}"][label] = floor
     if not rows:
         return
     grows = table.grows and not usual
@@ -50,21 +56,25 @@ def print_table(table: Table, wanted: re.Pattern[str], *, usual: bool) -> None:
         if grows:
             small, large = map(outcomes.get, inputs[:2])
             cells.append(f"{large.seconds / small.seconds:.1f}" if small and large else "")
+        if floor := feature.partition("\n")[2]:
+            feature, peers, cells = f"↳ {floor}", "", cells[: len(inputs)] + [""] * grows
         print(f"| {feature} | {peers} | {' | '.join(cells)} |", flush=True)
 
 
-def _run(race: Race, *, first: bool) -> Outcome:
+def _run(race: Race, *, first: bool) -> list[Outcome]:
     live = {name: job for name, job in race.peers.items() if not isinstance(job, Recorded)}
     # Imports, compiling and a cold disk cache have their own rows.
     for job in (race.ours, *live.values()) if first else ():
         if job is not race.ours or not isinstance(job, Command):
             seconds_once(job)
     memory = peak_bytes(race.ours)
-    ours, *theirs = median_seconds([race.ours, *live.values()])
+    floor = list(race.floor[1:]) if race.floor else []
+    ours, *others = median_seconds([race.ours, *live.values(), *floor])
     times = {name: job for name, job in race.peers.items() if isinstance(job, Recorded)}
-    times |= {name: Recorded(taken, False) for name, taken in zip(live, theirs, strict=True)}
+    times |= {name: Recorded(taken, False) for name, taken in zip(live, others, strict=False)}
     fastest = min(times, key=lambda name: times[name].seconds, default="")
-    return Outcome(ours, memory, fastest, times.get(fastest))
+    best = Outcome(ours, memory, fastest, times.get(fastest))
+    return [best, *(best._replace(seconds=taken, memory=0) for taken in others[len(live) :])]
 
 
 def _cell(outcome: Outcome) -> str:
