@@ -151,7 +151,7 @@ class Reducer(ClassifierMixin, BaseEstimator, ABC):
         # A read-only array would make numba compile every kernel a second time.
         X = np.require(X, requirements="W")
         values = X.ravel()
-        if not all(in_slices(lambda part: within(values[part], LARGEST_VALUE), X.size, 20)):
+        if not all(in_slices(lambda part: within(values[part], LARGEST_VALUE), X.size, 10)):
             row, column = np.argwhere(~(np.abs(X) <= LARGEST_VALUE))[0]
             name = getattr(self, "feature_names_in_", range(X.shape[1]))[column]
             raise InputError(

@@ -78,9 +78,9 @@ def empty_tiles(frame: Frame, rows: int) -> Tiles:
 
 @kernel
 def tiles_of(X: Floats, order: Ints) -> Tiles:
-    tiles = empty_tiles(frame_of(X), len(order))
+    tiles, staged = empty_tiles(frame_of(X), len(order)), np.zeros((_LINE, X.shape[1]), np.float32)
     for start in range(0, len(order), TILE):
-        _fill(tiles, start // TILE, X, order[start : start + TILE])
+        _fill(tiles, start // TILE, X, order[start : start + TILE], staged)
     return tiles
 
 
@@ -90,12 +90,16 @@ def _framed(frame: Frame, x: Floats, k: int) -> float:
 
 
 @routine
-def _fill(tiles: Tiles, tile: int, X: Floats, rows: Ints) -> None:
+def _fill(tiles: Tiles, tile: int, X: Floats, rows: Ints, staged: Singles) -> None:
     # A cache line's worth of rows at a time keeps both the reads and the writes in sequence.
     for start in range(0, len(rows), _LINE):
-        for k in range(X.shape[1]):
-            for i in range(np.uint64(start), np.uint64(min(start + _LINE, len(rows)))):
-                tiles.values[tile, k, i] = _framed(tiles.frame, X[np.uint64(rows[i])], k)
+        for i in range(min(_LINE, len(rows) - start)):
+            x, framed = X[rows[start + i]], staged[i]
+            for k in range(len(x)):
+                framed[k] = _framed(tiles.frame, x, k)
+        for k in range(np.uint64(X.shape[1])):
+            for i in range(np.uint64(_LINE)):
+                tiles.values[tile, k, np.uint64(start) + i] = staged[i, k]
     norms = spread(np.float32(0))
     for k in range(X.shape[1]):
         norms = fused(load(tiles.values, (tile, k)), load(tiles.values, (tile, k)), norms)
@@ -230,9 +234,10 @@ def screen(prototypes: Floats, X: Floats, found: Ints, lengths: Floats, measurin
     """Fill in each row's nearest prototypes. Unless `measuring`, distances may be left out."""
     tiles, every = empty_tiles(frame_of(X if len(X) > 1 else prototypes), TILE), np.arange(TILE)
     work = shortlist_of(tiles.frame, prototypes, found.shape[1], measuring)
+    staged = np.zeros((_LINE, X.shape[1]), np.float32)
     for start in range(0, len(X), TILE):
         rows = slice(start, start + TILE)
-        _fill(tiles, 0, X[rows], every[: len(X) - start])
+        _fill(tiles, 0, X[rows], every[: len(X) - start], staged)
         search_tile(tiles, 0, work, X[rows], found[rows], lengths[rows])
 
 
