@@ -1,11 +1,12 @@
 """The command line: options in, library calls out. Each command's module is loaded on use."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from rankwise._files.errors import unknown_name
-from rankwise._files.imports import import_for_good
+from rankwise._files.imports import for_good
 from rankwise.cli.failures import explained
 from rankwise.cli.memory import fit_the_limit
 from rankwise.cli.streams import prepare_streams
@@ -37,7 +38,8 @@ class _Commands(click.Group):
                 return None
             ctx.fail(str(unknown_name("command", cmd_name, _COMMANDS)))
         fit_the_limit(cmd_name)
-        return import_for_good(f"{__name__}.{cmd_name}").command
+        with for_good():
+            return import_module(f"{__name__}.{cmd_name}").command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -6,6 +6,7 @@ import textwrap
 
 import click
 
+from rankwise._files.imports import for_good
 from rankwise.cli.completion import complete_methods
 from rankwise.cli.terminal import say
 from rankwise.reducers.registry import REDUCERS, method_name
@@ -33,8 +34,9 @@ def command(name: str | None) -> None:
 
 
 def _row(name: str) -> tuple[str, str, str, str]:
-    from rankwise.reducers.data.settings import settable
+    with for_good():
+        from rankwise.reducers.data.settings import settable
 
-    reducer = REDUCERS[name]
+        reducer = REDUCERS[name]
     defaults = (f"{key}={value}".replace(" ", "") for key, value in settable(reducer()).items())
     return name, reducer.family, reducer.kind, " ".join(defaults) or "none"

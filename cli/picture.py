@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from rankwise._files.errors import counted, listed, printable, require_choice
+from rankwise._files.imports import for_good
 from rankwise._files.new_file import require_new, write_new
 from rankwise.cli.data_options import new_file_option
 from rankwise.cli.terminal import say
@@ -18,8 +19,9 @@ from rankwise.reducers.data.sailboat import SAILBOAT
 @new_file_option("The new CSV file to write.")
 def command(picture: Path, rows: int, seed: int, output: Path) -> None:
     """Sample training rows from a drawing in a few flat colours, by default our sailboat."""
-    from rankwise._files.grid import to_csv
-    from rankwise.reducers.data.reading import sample_picture
+    with for_good():
+        from rankwise._files.grid import to_csv
+        from rankwise.reducers.data.reading import sample_picture
 
     require_choice("file ending", output.suffix.lower(), [".csv"])
     require_new(output)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rankwise._files.errors import counted, names, printable, quoted
+from rankwise._files.imports import for_good
 from rankwise.cli.data_options import data_options, method_options, new_file_option
 from rankwise.cli.terminal import say
 
@@ -46,7 +47,8 @@ def command(output: Path, **options: Any) -> None:
 
 
 def _with_progress(**options: Any) -> Reduction:
-    from rankwise.reducers import reduce_data
+    with for_good():
+        from rankwise.reducers import reduce_data
 
     def log(done: int, total: int) -> None:
         click.echo(f"Reducing: {done} of {counted(total, 'run')} done", err=True)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from rankwise._files.errors import counted, printable, require_choice
+from rankwise._files.imports import for_good
 from rankwise._files.new_file import require_new, write_new
 from rankwise.cli.data_options import data_options, method_options, new_file_option
 from rankwise.cli.reduce import describe
@@ -28,10 +29,15 @@ def command(
     **reading: Any,
 ) -> None:
     """Draw a reducer's prototypes and decision regions. DATA must have two features."""
-    from rankwise.reducers.data.prototypes import fit_prototypes
-    from rankwise.reducers.data.reading import read_dataset
-    from rankwise.reducers.data.settings import make_reducer
-    from rankwise.reports.plots.regions import PICTURE_FORMATS, regions_file, require_two_features
+    with for_good():
+        from rankwise.reducers.data.prototypes import fit_prototypes
+        from rankwise.reducers.data.reading import read_dataset
+        from rankwise.reducers.data.settings import make_reducer
+        from rankwise.reports.plots.regions import (
+            PICTURE_FORMATS,
+            regions_file,
+            require_two_features,
+        )
 
     kind = output.suffix.lower().removeprefix(".")
     require_choice("picture format", kind, PICTURE_FORMATS)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from rankwise._files.imports import import_for_good
+from rankwise._files.imports import for_good
 from rankwise._files.study_folder import SELECTIONS
 from rankwise.cli.completion import complete_methods
 from rankwise.cli.data_options import data_options, prepare_option
@@ -62,4 +62,6 @@ def command(data: tuple[str, ...], output: Path, **options: Any) -> None:
     }
     jobs = 0 if "scheduler" in given else given.get("jobs", 1)
     with started_early(jobs, given.get("methods", "").split(",")):
-        import_for_good("rankwise.cli.study").run_and_report(data, given, output)
+        with for_good():
+            from rankwise.cli.study import run_and_report
+        run_and_report(data, given, output)

@@ -1,19 +1,20 @@
 """Importing large libraries into a process of our own."""
 
 import gc
-from importlib import import_module
-from types import ModuleType
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
-def import_for_good(name: str) -> ModuleType:
-    """Import a module, and exempt all that exists by then from garbage collection.
+@contextmanager
+def for_good() -> Iterator[None]:
+    """Around imports: exempt all that exists by their end from garbage collection.
 
     Imports make many objects and no garbage. Not scanning them, now or at exit, saves a fifth of
     a short run.
     """
     gc.disable()
     try:
-        return import_module(name)
+        yield
     finally:
         gc.freeze()
         gc.enable()

@@ -12,7 +12,7 @@ from multiprocessing import resource_tracker
 import psutil
 from loky import ProcessPoolExecutor, cpu_count
 
-from rankwise._files.imports import import_for_good
+from rankwise._files.imports import for_good
 
 # Sums in BLAS and OpenMP depend on the number of threads, and scores must not.
 _ONE_THREAD = dict.fromkeys(
@@ -82,7 +82,9 @@ def _settle_in(parent: int, methods: Sequence[str]) -> None:
     # Ctrl-C reaches every process of the terminal, and is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
-    import_for_good("rankwise.reducers.study.evaluate").load_reducers(methods)
+    with for_good():
+        from rankwise.reducers.study.evaluate import load_reducers
+    load_reducers(methods)
 
 
 def _end_with(parent: int) -> None:
