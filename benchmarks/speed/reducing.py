@@ -4,8 +4,8 @@ import csv
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-import faiss
 import numpy as np
 import pandas as pd
 from imblearn import under_sampling
@@ -73,6 +73,8 @@ def fitting(keel: KeelTimes, methods: list[str], shape: Shape) -> Iterator[Race]
 
 
 def predicting(prototypes: int) -> Iterator[Race]:
+    import faiss  # which brings an OpenMP of its own
+
     for features in (2, 12, 50, 784):
         if prototypes * features > 10**7:
             continue
@@ -88,7 +90,7 @@ def predicting(prototypes: int) -> Iterator[Race]:
         yield Race(f"{features} features, beside inexact search", ours, {"faiss": search})
 
 
-def _labels_from(index: faiss.Index, y: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _labels_from(index: Any, y: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return y[index.search(rows, 1)[1][:, 0]]
 
 

@@ -1,6 +1,7 @@
 """A table of features by inputs: running its races, and printing it as Markdown."""
 
 import re
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -8,6 +9,8 @@ from typing import Any, NamedTuple
 from jobs import Command, Job, Recorded, median_seconds, peak_bytes, seconds_once
 
 GOAL = 2
+# Past these seconds, the run that measured the memory gives the time too.
+TOO_LONG_TO_REPEAT = 20
 
 
 class Race(NamedTuple):
@@ -40,7 +43,7 @@ def print_table(table: Table, wanted: re.Pattern[str], *, usual: bool) -> None:
     rows: dict[str, dict[str, Outcome]] = defaultdict(dict)
     for label in inputs:
         for race in table.races(table.inputs[label]):
-            if wanted.search(f"{table.title}: {race.feature}"):
+            if wanted.search(race.feature):
                 ours, *floors = _run(race, first=race.feature not in rows)
                 rows[race.feature][label] = ours
                 for floor in floors:
@@ -64,12 +67,17 @@ def print_table(table: Table, wanted: re.Pattern[str], *, usual: bool) -> None:
 def _run(race: Race, *, first: bool) -> list[Outcome]:
     live = {name: job for name, job in race.peers.items() if not isinstance(job, Recorded)}
     # Imports, compiling and a cold disk cache have their own rows.
-    for job in (race.ours, *live.values()) if first else ():
-        if job is not race.ours or not isinstance(job, Command):
+    if first:
+        for job in (race.ours, *(job for job in live.values() if not isinstance(job, Command))):
             seconds_once(job)
+    started = time.perf_counter()
     memory = peak_bytes(race.ours)
-    floor = list(race.floor[1:]) if race.floor else []
-    ours, *others = median_seconds([race.ours, *live.values(), *floor])
+    watched = time.perf_counter() - started
+    rivals = [*live.values(), *(race.floor or ())[1:]]
+    if watched > TOO_LONG_TO_REPEAT:
+        ours, others = watched, median_seconds(rivals)
+    else:
+        ours, *others = median_seconds([race.ours, *rivals])
     times = {name: job for name, job in race.peers.items() if isinstance(job, Recorded)}
     times |= {name: Recorded(taken, False) for name, taken in zip(live, others, strict=False)}
     fastest = min(times, key=lambda name: times[name].seconds, default="")
