@@ -1,5 +1,6 @@
 """The outputs, in a real browser and through pdflatex."""
 
+import os
 import re
 import subprocess
 import sys
@@ -219,3 +220,17 @@ def test_degenerate_tables_print_no_nan(tmp_path, scores):
     Report(compare(scores, missing="worst")).save(tmp_path)
     assert not re.search(r"(?i)\b(nan|inf)\b", (tmp_path / "report.tex").read_text("utf-8"))
     assert "No significant difference" in pdf_text(tmp_path)
+
+
+@pytest.mark.parametrize("home", ["file", "x" * 300], ids=["a file", "unreadable"])
+def test_a_report_needs_no_home_folder(tmp_path, home):
+    (tmp_path / "file").touch()
+    scores_for(["a", "b"], list("uvwxyz")).to_csv(tmp_path / "accuracy.csv")
+    command = [sys.executable, "-c", "from rankwise.cli import main; main()"]
+    subprocess.run(
+        [*command, "report", "accuracy.csv", "-o", "out"],
+        cwd=tmp_path,
+        env=os.environ | {"HOME": str(tmp_path / home)},
+        check=True,
+    )
+    assert (tmp_path / "out/figures/ranks.pdf").read_bytes().startswith(b"%PDF")
