@@ -23,7 +23,7 @@ def cost(contest: Contest, test: str) -> float:
         each_pair = n if options.omnibus == "skillings-mack" else 10
     adjusting = {
         "bergmann-hommel": 2.0 ** min(k, 20) * 500,
-        "hommel": pairs * (200 + pairs / 20),
+        "hommel": pairs * 200,
         "nemenyi": pairs * 400,
     }.get(options.adjust, 0)
     ranking = 10 * n * k if test in RANK_TESTS else 0

@@ -51,3 +51,8 @@ def test_where_exact_tests_end():
     leads = np.arange(1, 101) * (-1) ** np.arange(100)
     leads[-1] += 1  # with a tie, the tail takes too many steps
     assert [stats.wilcoxon(leads[-n:], np.zeros(n)).exact for n in (64, 65)] == [True, False]
+
+
+def test_hommels_adjustment_leaves_room_for_robustness_on_many_methods():
+    result = compare(scores(10, 110), adjust="hommel", robustness=True)
+    assert result.robustness.pairs["pivotal_datasets"].notna().all()
