@@ -107,8 +107,9 @@ def _split(text: str, data: bytes, separator: str, lines: int, coded: bool) -> p
         if len(text) > _SAMPLE_CHARACTERS and not re.search("[\r\n]", sample):
             width = re.split("[\r\n]", text, maxsplit=1)[0].count(separator) + 1
         require_extent(lines, width)
-        # pyarrow keeps the blanks after a separator, and sees no quotation mark behind them.
-        padded = " " in text and separator + " " in text
+        # pyarrow keeps the blanks that start a cell, and sees no quotation mark behind them.
+        starts = (edge + " " in text for edge in (separator, "\n", "\r") if edge in text)
+        padded = " " in text and (text[0] == " " or any(starts))
         if len(text) > _WORTH_ARROW and quote == '"' and not (padded and ' "' in text):
             coded = coded and not padded and len(text) > _WORTH_CODING
             repeating = _repeating(first_rows()) if coded else []

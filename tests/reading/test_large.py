@@ -96,3 +96,10 @@ def test_a_column_is_read_at_once_only_if_every_cell_agrees(last, decimal, value
 
 def test_commas_that_may_group_thousands_are_not_read_at_once():
     assert plain_numbers(np.array(["1,250"] * 99, dtype=object), None) is None
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("name", [" ", ' "x"'])
+def test_blanks_that_start_a_line_are_dropped(read, as_if_large, name, newline):
+    text = f"dataset,method,f1\nx,A,0.5\n{name},B,0.6\n".replace("\n", newline)
+    assert read(text).table.to_dict() == {"A": {"x": 0.5}, "B": {"x": 0.6}}
