@@ -15,6 +15,8 @@ _TYPESET_CELLS = 10_000
 _SHIFTS = 10.0 ** np.arange(10)[:, None]
 # How seldom a real line of scores may agree with a summary by chance.
 _CHANCE = 2e-3
+# Looser, as a real method is seldom as far from the others as a difference is.
+_CHANCE_OF_A_DIFFERENCE = 0.05
 
 
 def counts(values: Floats) -> list[int]:
@@ -48,7 +50,7 @@ def differences(values: Floats) -> list[int]:
     for pair in () if _are_like_ranks(columns.T) else np.argwhere(matching):
         # A real method scores near the others, so only its distance from both is evidence.
         distance = np.abs(others[pair] - last).min(axis=0)
-        if _chance(2 * slack, distance) * len(others) * (len(others) - 1) < _CHANCE:
+        if _chance(2 * slack, distance) * len(others) * (len(others) - 1) < _CHANCE_OF_A_DIFFERENCE:
             return [values.shape[1] - 1]
     return []
 
@@ -70,20 +72,26 @@ def summary_rows(values: Floats) -> list[int]:
 
 
 def rank_rows(values: Floats) -> list[int]:
-    """Find a row near the end with mean ranks, or with counts of wins under shares."""
-    k = values.shape[1]
+    """Find a row near the end with mean ranks or their sums, or counts of wins under shares."""
+    k, rows = values.shape[1], _last_rows(values)
     found: list[int] = []
-    for i in _last_rows(values):
+    tallies: list[int] = []
+    for i in rows:
         line = values[i]
+        halves = not (2 * line % 1).any()
         ranks = abs(line.mean() - (k + 1) / 2) < 0.006 and line.min() >= 1 and line.max() <= k
+        sums = halves and rows.start <= 2 * line.mean() / (k + 1) <= i and line.min() >= rows.start
         wins = not (line % 1).any() and line.max() > 1 and line.sum() <= k * len(values)
-        if not (ranks or wins) or _are_like_ranks(values[: i + 1]):
-            continue
-        above = np.delete(values[:i], found, axis=0)
-        low, high = np.fmin.reduce(above, axis=None), np.fmax.reduce(above, axis=None)
-        shares_or_large = (high <= 1 or low > len(values)) and (above % 1 > 0).any()
-        if (ranks and not low <= line.max() <= high) or (wins and shares_or_large):
-            found.append(i)
+        if (ranks or sums or wins) and not _are_like_ranks(values[: i + 1]):
+            # One summary must not hide the next, by passing for scores of its size.
+            fine = (2 * values[: rows.start] % 1 > 0).any()
+            above = np.delete(values[:i], found + tallies * bool(fine), axis=0)
+            low, high = np.fmin.reduce(above, axis=None), np.fmax.reduce(above, axis=None)
+            shares_or_large = (high <= 1 or low > len(values)) and (above % 1 > 0).any()
+            apart = not low <= line.max() <= high
+            if ((ranks or (sums and fine)) and apart) or (wins and shares_or_large):
+                found.append(i)
+        tallies += [i] * halves
     return found
 
 

@@ -43,6 +43,8 @@ ADDED = {
     "mean": lambda t: t.T.assign(extra=t.mean()).T,
     "spread": lambda t: t.T.assign(extra=t.std()).T,
     "mean rank": lambda t: t.T.assign(extra=t.rank(axis=1).mean()).T,
+    "rank sum": lambda t: t.T.assign(extra=t.rank(axis=1).sum()).T,
+    "mean rank below a tally": lambda t: t.T.assign(tally=40, extra=t.rank(axis=1).mean()).T,
     "wins": lambda t: t.T.assign(extra=t.eq(t.max(axis=1), axis=0).sum()).T,
     "mean of the methods": lambda t: t.assign(extra=t.mean(axis=1)),
     "difference": lambda t: t.assign(extra=t["A"] - t["C"]),
@@ -56,3 +58,9 @@ def test_a_summary_under_any_name_is_still_doubted(summary):
         scores = rng.uniform(0.5, 0.9, (10, 1)) + rng.normal(0, 0.02, (10, 4))
         table = pd.DataFrame(scores, list("klmnopqrst"), list("ABCE")).rename("set {}".format)
         assert is_doubted(ADDED[summary](table).round(3))
+
+
+def test_a_difference_of_few_small_errors_is_doubted():
+    table = pd.DataFrame({"A": [0.12, 0.21, 0.08, 0.17], "B": [0.1, 0.24, 0.07, 0.13]})
+    table["C"] = [0.15, 0.2, 0.11, 0.18]
+    assert is_doubted(table.assign(extra=table["A"] - table["B"]).round(2).rename("set {}".format))
