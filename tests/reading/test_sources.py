@@ -23,6 +23,11 @@ PAGES = {
         <tr><th>Data&nbsp;set</th><th><a href=x>A</a></th><th><p>B</p></th></tr>
         <tr><td>iris</td><td><b>0.95</b><sub>&plusmn;0.01</sub></td><td>0.9<sup>*</sup></td></tr>
         <tr><td>wine<script>1</script></td><td>7&times;10<sup>-1</sup></td><td>0.8</td></tr>""",
+    "unseen text": """<html><div hidden><table><tr><th>Data<th>A<th>B
+        <tr><td>iris<td><span style="display: none"><span>7</span>1</span>0.95<td><s>1</s>0.9
+        <tr><td>wine<td><img hidden>0.7<td><math><mn>0.8</mn><annotation>0.8</annotation></math>""",
+    "a head without a row": """<table><thead><th rowspan=2>Data<th>A<th>B</thead>
+        <tbody><tr><td>iris<td>.95<td>.9</tr><td>wine<td>.7<td>.8""",
     "in a README": "# Results\n\nAs below.\n\n" + WIDE.to_html(),
 }
 
@@ -44,6 +49,7 @@ def test_tables_of_a_page_are_named_by_caption_or_heading(read):
     ("page", "message"),
     [
         ("<html><script>draw()</script>", "holds no table"),
+        (WIDE.to_html().replace("0.95", "0.95<a href=#note>1</a>"), "'0.95 1'.*not a number"),
         ("<table><tr><td rowspan=9999 colspan=9999>", "limit"),
     ],
 )
