@@ -18,7 +18,8 @@ from rankwise.reducers.data.datafile import DataFile
 _DECLARED_GAPS = frozenset({"", "?", "<null>"})
 _GAPS_AMONG_NUMBERS = GAP_WORDS | _DECLARED_GAPS | {"."}
 # Among words, "none", "failed" or "-" is a category like any other.
-_GAPS = _DECLARED_GAPS | {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
+MISSING_WORDS = frozenset({"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"})
+_GAPS = _DECLARED_GAPS | MISSING_WORDS
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"", "\u200b\ufeff")
 _PLAIN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 # Narrower than a score's spelling: "3*" or "5+" is a category here.
@@ -136,7 +137,11 @@ class Column:
     def labels(self) -> list[str]:
         """Spell the values as categories, so that 1, 1.0 and 1,0 are the same."""
         if self.numeric:
-            return [spelled(number) for number in self.numbers]
+            # As floats, neighbours among long whole numbers would be one category.
+            pairs = zip(self.numbers, self.texts.to_pylist(), strict=True)
+            return [
+                t if abs(n) >= 2**53 and t.lstrip("-").isdigit() else spelled(n) for n, t in pairs
+            ]
         return [tidied(text) for text in self.texts.to_pylist()]
 
     def cite(self, values: Bools) -> str:

@@ -11,11 +11,11 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from rankwise._files.errors import InputError, counted, names, quoted
 from rankwise._files.new_file import write_new
-from rankwise._files.numbers import DecimalMark
+from rankwise._files.numbers import DecimalMark, is_number
 from rankwise._files.text import read_text
 from rankwise.reducers.arrays import Floats
 from rankwise.reducers.data.column_numbers import read_columns
-from rankwise.reducers.data.columns import Column
+from rankwise.reducers.data.columns import MISSING_WORDS, Column, only_gaps
 from rankwise.reducers.data.datafile import DataFile, as_path, citing
 from rankwise.reducers.data.dataset import Attribute, Dataset
 from rankwise.reducers.data.encode import encoded, extended
@@ -25,6 +25,7 @@ from rankwise.reducers.data.prepare import Codes, Preparation, Scale
 from rankwise.reducers.data.reading import Data, open_data
 
 FORMAT = 1
+_GAPS_TO_PANDAS = MISSING_WORDS | {"None"}
 
 Rule = dict[str, Any]
 
@@ -166,11 +167,30 @@ def _from_rule(rule: Rule) -> tuple[Attribute, Scale | Codes]:
 
 
 def _coded(feature: Attribute, column: Column) -> Floats:
-    lost = column.file.kind == "typed" and "None" in (feature.values or ())
-    if lost and "None" not in column.labels and column.cells.isna().any():
-        raise InputError(
-            f"The column {quoted(column.name)} has gaps, and never its category 'None', which "
-            "pandas reads as a gap. Read the file with keep_default_na=False, or pass its path. "
-            "Write true gaps as '?'."
-        )
+    if feature.values and column.file.kind == "typed":
+        _require_intact(feature.values, column)
+    # A few new rows may hold no number to show that '-' is a gap.
+    of_numbers = all(map(is_number, feature.values or ()))
+    if of_numbers and not column.numeric and only_gaps(column.texts, declared=False):
+        return np.full(len(column.cells), np.nan)
     return encoded(extended(feature, column), column)
+
+
+def _require_intact(categories: tuple[str, ...], column: Column) -> None:
+    """Refuse a column in which pandas may have turned one category into a gap, or into another."""
+    if column.cells.isna().any():
+        for lost in sorted(_GAPS_TO_PANDAS.intersection(categories) - set(column.labels)):
+            raise InputError(
+                f"The column {quoted(column.name)} has gaps, and never its category "
+                f"{quoted(lost)}, which pandas reads as a gap. Read the file with "
+                "keep_default_na=False, or pass its path. Write true gaps as '?'."
+            )
+    if column.cells.dtype.kind in "iuf":
+        numbers = pd.to_numeric(pd.Series(categories, categories, object), errors="coerce")
+        alike = numbers.duplicated(keep=False) & numbers.isin(column.cells.dropna())
+        if alike.any():
+            raise InputError(
+                f"The column {quoted(column.name)} holds numbers, so its categories "
+                f"{names(numbers.index[alike])} cannot be told apart. Read the file with "
+                "dtype=str, or pass its path."
+            )

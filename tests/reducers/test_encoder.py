@@ -150,3 +150,37 @@ def test_arrays_are_reduced_and_keep_their_labels():
         reduce_data(X)
     with pytest.raises(InputError, match="Give 'target' to as_dataset"):
         reduce_data(as_dataset(X, y), target="x1")
+
+
+def test_a_declared_category_that_pandas_took_for_a_gap_is_not_filled_in(tmp_path):
+    rows = "EU,a\nNA,b\nEU,a\nAS,b\n"
+    header = "@attribute region {EU,NA,AS}\n@attribute class {a,b}\n@data\n"
+    (tmp_path / "a.arff").write_text(header + rows, encoding="utf-8")
+    (tmp_path / "new.csv").write_text("region,class\n" + rows, encoding="utf-8")
+    encoder = reduce_data(tmp_path / "a.arff", "1nn").encoder
+    with pytest.raises(InputError, match=r"'NA'.*keep_default_na"):
+        encoder.transform(pd.read_csv(tmp_path / "new.csv"))
+    assert_allclose(encoder.transform(tmp_path / "new.csv")[1], [0, HALF, 0])
+
+
+def test_long_whole_numbers_stay_distinct_categories():
+    codes = [2**53, 2**53 + 1]
+    table = pd.DataFrame({"shop": codes * 3, "class": codes * 3})
+    result = reduce_data(table, "1nn", nominal="shop")
+    assert result.dataset.target.values == tuple(map(str, codes))
+    assert result.encoder.transform(table[:2]).tolist() == [[0], [1]]
+
+
+def test_categories_that_pandas_read_as_one_number_are_not_guessed():
+    table = pd.DataFrame({"version": ["1.1", "1.10", "a", "b", "c"] * 2, "class": [0, 1] * 5})
+    encoder = reduce_data(table, "1nn").encoder
+    with pytest.raises(InputError, match=r"'1\.1' and '1\.10'.*dtype=str"):
+        encoder.transform(pd.DataFrame({"version": [1.10]}))
+    assert_allclose(encoder.transform([["1.10"]]), [[0, HALF, 0, 0, 0]])
+
+
+@pytest.mark.parametrize("nominal", [None, "size"])
+def test_a_gap_in_a_single_row_is_filled_as_among_many(nominal):
+    table = pd.DataFrame({"size": ["-", "1", "2", "2", "3", "2"], "class": [0, 1] * 3})
+    encoder = reduce_data(table, "1nn", nominal=nominal).encoder
+    assert_allclose(encoder.transform(table[:1]), encoder.transform([[2]]))
