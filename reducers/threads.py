@@ -1,8 +1,9 @@
 """Sharing work among the cores. No result depends on their number."""
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import pairwise
 from typing import TypeVar
@@ -14,6 +15,10 @@ _WORK_PER_THREAD = 2e7
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_blas_lock = threading.Lock()
+_blas_limits = ExitStack()
+_blas_users = 0
 
 
 @cache
@@ -33,9 +38,23 @@ def threads_for(work: float) -> int:
     return min(int(work / _WORK_PER_THREAD), cores, *limits)
 
 
-def one_blas_thread() -> AbstractContextManager[object]:
-    """More would be slower on our small products, and could change their rounding."""
-    return threadpool_limits(1, user_api="blas")
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """More would be slower on our small products, and could change their rounding.
+
+    OpenBLAS has one limit for the whole process, so it is lifted only by the last to leave.
+    """
+    global _blas_users
+    with _blas_lock:
+        _blas_limits.enter_context(threadpool_limits(1, user_api="blas"))
+        _blas_users += 1
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_users -= 1
+            if not _blas_users:
+                _blas_limits.close()
 
 
 def mapped(function: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:

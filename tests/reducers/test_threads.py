@@ -3,7 +3,7 @@ import threading
 import joblib
 import pytest
 from numpy.testing import assert_array_equal
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import twins
 from rankwise.reducers import AutoPrototypes, InputError, OneNN, neighbours, threads
@@ -51,3 +51,17 @@ def test_joblibs_workers_do_not_crowd_the_cores():
     jobs = [joblib.delayed(threads.threads_for)(1e12)]
     with joblib.parallel_config("loky", inner_max_num_threads=1):
         assert joblib.Parallel(2)(jobs) == [1]
+
+
+def test_fits_that_overlap_keep_one_blas_thread_and_then_give_the_others_back():
+    def limits():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2, user_api="blas"):
+        before = limits()
+        first, second = threads.one_blas_thread(), threads.one_blas_thread()
+        first.__enter__()
+        with second:
+            first.__exit__(None, None, None)
+            assert limits() <= {1}
+        assert limits() == before
