@@ -42,10 +42,8 @@ class Protocol:
     def __post_init__(self) -> None:
         require_choice("prepare", str(self.prepare), PREPARATIONS)
         require_choice("select_by", self.select_by, SELECTIONS)
-        self.snap = flag_parameter("snap", self.snap)
-        self.ignore_zero_distance = flag_parameter(
-            "ignore_zero_distance", self.ignore_zero_distance
-        )
+        self.snap = _switch("snap", self.snap)
+        self.ignore_zero_distance = _switch("ignore_zero_distance", self.ignore_zero_distance)
         self.seed = count_parameter("seed", self.seed)
         if self.folds is not None:
             self.folds = count_parameter("folds", self.folds, least=2)
@@ -178,3 +176,9 @@ def chosen_sources(sources: list[Source], only: str | Iterable[str] | None) -> l
     for name in sorted(kept - present):
         raise unknown_name("data set", name, [source.name for source in sources])
     return [source for source in sources if usual.get(source.name, source.name) in kept]
+
+
+def _switch(name: str, value: object) -> bool:
+    return flag_parameter(
+        name, bool(value) if isinstance(value, int) and value in (0, 1) else value
+    )

@@ -128,7 +128,9 @@ def run_study(
         stored = ledger.outcomes()
         waiting: dict[str, list[Fit]] = {}
         for fit in plan.fits:
-            if not _still_holds(stored.get(fit.key), protocol.time_limit):
+            if outcome := _reusable(stored.get(fit.key, {}), protocol.time_limit):
+                stored[fit.key] = outcome
+            else:
                 waiting.setdefault(fit.key, []).append(fit)
         total = len(plan.fits)
         done = reused = total - sum(map(len, waiting.values()))
@@ -137,6 +139,10 @@ def run_study(
         distinct = [same[0] for same in waiting.values()]
         with closing(_run(plan, distinct, jobs, scheduler)) as batches:
             for finished, seconds_left in batches:
+                for fit, outcome in finished.items():
+                    # Failing under a shorter limit must not cost the result of a longer one.
+                    if outcome["status"] != "ok" and (success := _success(stored.get(fit.key, {}))):
+                        finished[fit] = outcome | {"success": success}
                 ledger.commit(finished)
                 for fit, outcome in finished.items():
                     stored[fit.key] = outcome
@@ -155,13 +161,16 @@ def run_study(
     return study
 
 
-def _still_holds(outcome: Outcome | None, time_limit: float | None) -> bool:
+def _reusable(outcome: Outcome, time_limit: float | None) -> Outcome | None:
     """A failure is tried again, since its cause may have passed, unless it would time out again."""
-    if outcome is None:
-        return False
-    if outcome["status"] == "ok":
-        return time_limit is None or outcome["with_scoring"] <= time_limit
-    return time_limit is not None and time_limit <= outcome.get("limit", 0)
+    success = _success(outcome)
+    if success and (time_limit is None or success["with_scoring"] <= time_limit):
+        return success
+    return outcome if time_limit is not None and time_limit <= outcome.get("limit", 0) else None
+
+
+def _success(outcome: Outcome) -> Outcome | None:
+    return outcome if outcome.get("status") == "ok" else outcome.get("success")
 
 
 def _run(

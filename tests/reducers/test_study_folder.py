@@ -2,8 +2,10 @@
 
 import json
 import sqlite3
+import time
 
 import pytest
+from sklearn.dummy import DummyClassifier
 from studies import blobs, no_fit, scores, write_blobs
 
 from rankwise.reducers import LVQ3, InputError, run_study
@@ -102,3 +104,24 @@ def test_someone_elses_file_is_left_alone(study, name):
     with pytest.raises(InputError, match=name):
         run_study(**study, progress=no_fit)
     assert (study["output"] / name).read_text("utf-8").startswith("mine")
+
+
+def test_a_shorter_time_limit_costs_no_finished_fit(tmp_path):
+    class Slow(DummyClassifier):
+        def fit(self, X, y):
+            time.sleep(0.5)
+            return super().fit(X, y)
+
+    def run(**options):
+        return run_study(blobs(0), Slow(), test_data=blobs(1), output=tmp_path, **options)
+
+    first = run()
+    assert len(run(time_limit=0.05).failures) == 1
+    again = run(time_limit=0.05)
+    assert (again.reused, len(again.failures)) == (1, 1)
+    assert run(progress=no_fit).results.equals(first.results)
+
+
+def test_switches_may_be_0_or_1(study):
+    run_study(**study, snap=False, ignore_zero_distance=True)
+    assert run_study(**study, snap=0, ignore_zero_distance=1).reused == 8
