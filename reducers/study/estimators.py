@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from importlib import import_module
-from operator import attrgetter
-from pathlib import PurePath
 from types import ModuleType
 from typing import Any
 
@@ -20,9 +17,9 @@ from rankwise.reducers.data.settings import SET_BY_COMMANDS, make_reducer
 from rankwise.reducers.one_nn import OneNN
 from rankwise.reducers.partitioned import Partitioned
 from rankwise.reducers.registry import CLASS_NAMES, REDUCERS, method_name
+from rankwise.reducers.study.own_code import HOW_TO_NAME, imported
 
 USE = "use"
-_OWN_CODE = "Name code of your own as file.py:Name or module:Name."
 
 
 class Resampled(Reducer):
@@ -86,7 +83,7 @@ def default_name(use: Any) -> str:
         try:
             return method_name(use)
         except InputError as error:
-            raise InputError(f"{error} {_OWN_CODE}") from None
+            raise InputError(f"{error} {HOW_TO_NAME}") from None
     kind = use if isinstance(use, type) else type(use)
     ours = (n for n, known in CLASS_NAMES.items() if known == kind.__name__ and REDUCERS[n] is kind)
     return next(ours, kind.__name__)
@@ -147,20 +144,6 @@ def packed(estimator: object, user_modules: Iterable[ModuleType], name: str) -> 
         return cloudpickle.dumps(estimator)
     except Exception as error:
         raise InputError(f"{quoted(name)} cannot be sent to a worker process: {error}.") from error
-
-
-def imported(path: str) -> Any:
-    """Return what "module:Name" stands for. The module may be given as a file in sys.path."""
-    module, _, name = path.rpartition(":")
-    if module.endswith(".py"):
-        module = ".".join(PurePath(module.removesuffix(".py")).parts)
-    try:
-        return attrgetter(name)(import_module(module))
-    except Exception as error:
-        raise InputError(
-            f"Cannot import {quoted(path)}: {type(error).__name__}: {error}. {_OWN_CODE} The file "
-            "must be in or below this folder, or the study file's."
-        ) from error
 
 
 def _with_estimators(value: Any) -> Any:

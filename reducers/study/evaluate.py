@@ -15,6 +15,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn import config_context
 
 from rankwise._files.errors import InputError
 from rankwise.reducers.arrays import Floats, Ints
@@ -87,16 +88,17 @@ def load_reducers(names: Iterable[str]) -> None:
             _fit_toy_once(REDUCERS[method_name(name)])
 
 
+@lru_cache(maxsize=256)
 def warm_up(estimator: bytes) -> None:
     """Load a method's code and kernels, so that neither its time nor its limit includes that."""
     with suppress(Exception):  # the fit itself will meet and record it
-        for part in filter(is_ours, parts_of(_unpickled(estimator))):
+        for part in filter(is_ours, parts_of(pickle.loads(estimator))):
             _fit_toy_once(part.__class__)
 
 
 def objection(estimator: bytes) -> str | None:
     """Return what one of our reducers says against its parameters, which only `fit` checks."""
-    model = copy.deepcopy(_unpickled(estimator))
+    model = pickle.loads(estimator)
     try:
         model.fit(*_toy())
     except Exception as error:
@@ -120,7 +122,12 @@ def with_noise(y: Ints, share: float, seed: int) -> Ints:
 def _outcome(job: Job, data: Callable[[], _Data]) -> Outcome:
     """A fit that raises is recorded with its cause, and one that warns with its first warning."""
     try:
-        with warnings.catch_warnings(record=True) as caught:
+        # Settings that one method changes must not reach the next.
+        with (
+            warnings.catch_warnings(record=True) as caught,
+            config_context(),
+            np.errstate(**np.geterr()),
+        ):
             seconds, outcome = seconds_of(lambda: _measure(job, data()))
         for warning in caught[:1]:
             first_line = str(warning.message).strip().partition("\n")[0]
@@ -140,14 +147,15 @@ def _prepared(trial: Trial) -> _Data:
 def _measure(job: Job, data: _Data) -> Outcome:
     """Hand out only copies of the data, since a user's code may write into what it is given."""
     X, y, X_test, y_test, feature_levels = data
+    # Unpickled for each fit, the user's globals and class attributes hold nothing of other folds.
+    scorers = {name: pickle.loads(scorer) for name, scorer in job.scorers.items()}
     model = _seeded(job.estimator, job.trial.seed, copy.deepcopy(feature_levels))
     seconds, _ = seconds_of(partial(model.fit, X.copy(), y.copy()))
 
     if job.trial.ignore_zero_distance and isinstance(model, Reducer):
         model.predict = model.predict_apart  # type: ignore[method-assign]
     scores = {
-        name: float(_unpickled(scorer)(model, X_test.copy(), y_test.copy()))
-        for name, scorer in job.scorers.items()
+        name: float(scorer(model, X_test.copy(), y_test.copy())) for name, scorer in scorers.items()
     }
     test_accuracy = _accuracy(model, X_test, y_test)
     kept = _rows_kept(model, len(y))
@@ -166,7 +174,7 @@ def _measure(job: Job, data: _Data) -> Outcome:
 
 def _seeded(estimator: bytes, seed: int, feature_levels: object) -> Any:
     """Return a new estimator, with what the user left open filled in."""
-    model = copy.deepcopy(_unpickled(estimator))
+    model = pickle.loads(estimator)
     # Within a pipeline, another step may have changed the features that the levels describe.
     levels = feature_levels if isinstance(model, Reducer) else None
     for part in parts_of(model):
@@ -189,11 +197,6 @@ def _rows_kept(model: Any, rows: int) -> int:
     if hasattr(model, "prototypes_"):
         return len(model.prototypes_)
     return int(getattr(model, "n_samples_fit_", rows))
-
-
-@lru_cache(maxsize=256)
-def _unpickled(content: bytes) -> Any:
-    return pickle.loads(content)
 
 
 def _toy() -> tuple[Floats, Ints]:

@@ -72,11 +72,8 @@ def look_for_modules(folder: Path, settings: dict[str, Any]) -> None:
             return any(map(names_code, value.values() if isinstance(value, dict) else value))
         return isinstance(value, str) and ":" in value
 
-    if (
-        names_code([settings.get("methods"), settings.get("scorers")])
-        and str(folder) not in sys.path
-    ):
-        sys.path.insert(0, str(folder))
+    if names_code([settings.get("methods"), settings.get("scorers")]):
+        sys.path[:] = [str(folder), *(home for home in sys.path if home != str(folder))]
 
 
 def _shipped(name: str) -> Path:

@@ -4,12 +4,10 @@ Our reducers count by their revision and a library's classes by its version. The
 counts by what is loaded, not by its file, which may have been edited since or may not exist.
 """
 
-import dis
 import hashlib
 import json
 import re
 import sys
-import sysconfig
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -17,6 +15,8 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+
+from rankwise.reducers.study.own_code import instructions, is_library, late_imports
 
 # What Python adds to a class or module by itself, or changes while it runs.
 _BOOKKEEPING = re.compile(
@@ -79,7 +79,7 @@ class Fingerprint:
         is_module = isinstance(value, ModuleType)
         module = value if is_module else sys.modules.get(value.__module__)
         name = value.__name__ if is_module else value.__qualname__
-        in_library = module is not None and _is_library(module)
+        in_library = module is not None and is_library(module)
         if value in self._described:
             return name
         self._described.add(value)
@@ -90,7 +90,8 @@ class Fingerprint:
         if isinstance(value, FunctionType):
             used = sorted(_globals_in(value.__code__) & value.__globals__.keys())
             parts = [value.__code__, value.__defaults__, value.__kwdefaults__, _closure(value)]
-            return self._describe([parts, [value.__globals__[key] for key in used]])
+            held = [value.__globals__[key] for key in used]
+            return self._describe([parts, held, *late_imports(value)])
         members = {k: v for k, v in vars(value).items() if not _BOOKKEEPING.fullmatch(k)}
         return self._describe([getattr(value, "__bases__", ()), sorted(members.items())])
 
@@ -116,9 +117,7 @@ def _closure(function: FunctionType) -> list[object]:
 
 
 def _globals_in(code: CodeType) -> set[str]:
-    inner = (_globals_in(const) for const in code.co_consts if isinstance(const, CodeType))
-    loads = (op for op in dis.get_instructions(code) if op.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
-    return {op.argval for op in loads}.union(*inner)
+    return {op.argval for op in instructions(code) if op.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
 
 
 @cache
@@ -134,15 +133,3 @@ def _edition(package: str) -> str:
         for path in sorted({Path(file), *inner}):
             digest.update(path.read_bytes())
     return digest.hexdigest()
-
-
-@cache
-def _is_library(module: ModuleType) -> bool:
-    package = module.__name__.partition(".")[0]
-    if package in ("__main__", "rankwise"):
-        return package == "rankwise"
-    file = getattr(module, "__file__", None)
-    if file is None:
-        return package in sys.stdlib_module_names
-    installed = {"site-packages", "dist-packages"} & set(Path(file).parts)
-    return bool(installed) or Path(file).is_relative_to(sysconfig.get_path("stdlib"))

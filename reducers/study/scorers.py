@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from rankwise._files.errors import InputError, quoted, unknown_name
-from rankwise.reducers.study.estimators import imported, packed
+from rankwise.reducers.study.estimators import packed
 from rankwise.reducers.study.fingerprint import Fingerprint
 from rankwise.reducers.study.methods import Variant
+from rankwise.reducers.study.own_code import imported
 
 Scorers = str | Iterable[str] | Mapping[str, Any]
 
