@@ -14,7 +14,7 @@ from rankwise._files.errors import InputError, quoted
 from rankwise._files.study_folder import as_folder
 from rankwise.reducers.data.sources import Reading, find_sources
 from rankwise.reducers.parameters import count_parameter
-from rankwise.reducers.study.evaluate import Outcome
+from rankwise.reducers.study.evaluate import Outcome, failure
 from rankwise.reducers.study.ledger import open_ledger
 from rankwise.reducers.study.methods import Methods, Variant, make_variants
 from rankwise.reducers.study.plan import Fit, Plan, Protocol, chosen_sources
@@ -200,7 +200,12 @@ def _run(
             # On Windows, Ctrl-C is seen only between waits.
             for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
                 batch = running.pop(future)
-                finished = dict(zip(batch, runner.outcomes(future, len(batch)), strict=True))
+                outcomes = runner.outcomes(future)
+                if outcomes is None and len(batch) > 1:  # find the one to blame
+                    running |= {runner.submit(plan.jobs([fit])): [fit] for fit in batch}
+                    continue
+                outcomes = outcomes or [failure("Every Dask worker that tried it died.")]
+                finished = dict(zip(batch, outcomes, strict=True))
                 for fit, outcome in finished.items():
                     schedule.finished(fit, outcome.get("with_scoring") or outcome.get("limit", 0))
                 work = schedule.seconds_left()

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from typing import Any
 
 from rankwise._files.errors import InputError, quoted
-from rankwise.reducers.study.evaluate import Job, Outcome, failure
+from rankwise.reducers.study.evaluate import Job, Outcome
 from rankwise.reducers.study.workers import Workers
 
 _PATIENCE_SECONDS = 30
@@ -30,7 +30,7 @@ class Local:
     def submit(self, jobs: list[Job]) -> Future[list[Outcome]]:
         return self._threads.submit(self._workers.fit, jobs, self._time_limit)
 
-    def outcomes(self, future: Future[list[Outcome]], count: int) -> list[Outcome]:
+    def outcomes(self, future: Future[list[Outcome]]) -> list[Outcome] | None:
         return future.result()
 
     def close(self) -> None:
@@ -74,13 +74,14 @@ class Cluster:
         except Exception as error:
             raise _lost(error) from error
 
-    def outcomes(self, future: Future[list[Outcome]], count: int) -> list[Outcome]:
+    def outcomes(self, future: Future[list[Outcome]]) -> list[Outcome] | None:
+        """Return None if every Dask worker that tried the batch died."""
         from distributed import KilledWorker
 
         try:
             return future.result()
         except KilledWorker:
-            return [failure("Every Dask worker that tried it died.")] * count
+            return None
         except Exception as error:
             raise _lost(error) from error
 

@@ -227,6 +227,19 @@ def test_a_method_harms_no_other_that_shares_its_process_and_data(monkeypatch):
     assert scores(results.query("method == '1NN'")) == scores(run_study(data, "1nn").results)
 
 
+def test_a_batch_that_kills_dask_workers_fails_only_the_fit_to_blame(monkeypatch):
+    class Fragile(run.Local):
+        def outcomes(self, future):
+            found = future.result()
+            return None if any(outcome["prototypes"] == 9 for outcome in found) else found
+
+    monkeypatch.setattr(run, "_BATCH_SECONDS", 100)
+    monkeypatch.setattr(run, "Local", Fragile)
+    X, y = blobs(0)
+    data = {str(n): {"path": (X[:n], y[:n]), "test_data": blobs(1)} for n in range(9, 16)}
+    assert run_study(data, "1nn").failures["dataset"].tolist() == ["9"]
+
+
 def test_the_command_can_start_its_workers_before_any_large_import():
     large = "{'numba', 'pandas', 'scipy', 'sklearn'}"
     code = f"import sys, rankwise.cli.run; print(sorted({large} & sys.modules.keys()))"
