@@ -104,13 +104,18 @@ def _protocol(folder: Path) -> dict[str, Any]:
 
 
 def _as_written(path: Path) -> pd.DataFrame:
-    text = io.StringIO(read_text(path))
+    text = read_text(path)
+    # A spreadsheet may have saved it again, with its own separator and decimal commas.
+    separator = max(",;\t", key=text.partition("\n")[0].count)
     try:
-        table = pd.read_csv(text, dtype=object, na_filter=False)
+        table = pd.read_csv(io.StringIO(text), sep=separator, dtype=object, na_filter=False)
     except ValueError as error:
         raise damaged(path, str(error).strip()) from error
     if lacking := sorted(_NEEDED[path.name].difference(table)):
         raise damaged(path, f"it has no column {names(lacking)}")
+    if separator != ",":
+        for column in table.columns.difference([*_NAMES, *_TEXT]):
+            table[column] = table[column].str.replace(",", ".")
     return table
 
 

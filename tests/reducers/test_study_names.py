@@ -102,3 +102,13 @@ def test_a_damaged_table_is_named(tmp_path, content):
     (tmp_path / "results.csv").write_text(content)
     with pytest.raises(InputError, match=r"results\.csv' is damaged"):
         read_study(tmp_path)
+
+
+@pytest.mark.parametrize(("sep", "decimal"), [(";", ","), (";", "."), ("\t", ",")])
+def test_results_that_a_spreadsheet_saved_again_read_the_same(tmp_path, sep, decimal):
+    study = run_study({"a,b": blobs(0), "c;d": blobs(1)}, "1nn,hart", folds=2, output=tmp_path)
+    scores, results = read_study(tmp_path), read_tables(tmp_path)[2]
+    study.results.to_csv(tmp_path / "results.csv", sep=sep, decimal=decimal, index=False)
+    pd.testing.assert_frame_equal(read_tables(tmp_path)[2], results)
+    for before, after in zip(scores, read_study(tmp_path), strict=True):
+        pd.testing.assert_frame_equal(before.table, after.table)
