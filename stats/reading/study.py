@@ -8,6 +8,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 
+from rankwise._files.dialect import separator_of
 from rankwise._files.errors import listed, names, quoted
 from rankwise._files.grid import unguarded
 from rankwise._files.study_folder import (
@@ -106,7 +107,7 @@ def _protocol(folder: Path) -> dict[str, Any]:
 def _as_written(path: Path) -> pd.DataFrame:
     text = read_text(path)
     # A spreadsheet may have saved it again, with its own separator and decimal commas.
-    separator = max(",;\t", key=text.partition("\n")[0].count)
+    separator = separator_of(text.partition("\n")[0])
     try:
         table = pd.read_csv(io.StringIO(text), sep=separator, dtype=object, na_filter=False)
     except ValueError as error:
