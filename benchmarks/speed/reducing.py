@@ -83,11 +83,17 @@ def predicting(prototypes: int) -> Iterator[Race]:
         ours, theirs = (
             partial(model.fit(X, y).predict, rows) for model in (OneNN(), KNeighborsClassifier(1))
         )
-        yield Race(f"{features} features", ours, {"scikit-learn": theirs})
+        product = "a product in single precision alone", partial(_product, rows, X)
+        floor = product if features > 100 else None
+        yield Race(f"{features} features", ours, {"scikit-learn": theirs}, floor)
         index = faiss.IndexFlatL2(features)
         index.add(X)
         search = partial(_labels_from, index, y, rows)
         yield Race(f"{features} features, beside inexact search", ours, {"faiss": search})
+
+
+def _product(rows: np.ndarray, X: np.ndarray) -> np.ndarray:
+    return rows.astype(np.float32) @ X.astype(np.float32).T
 
 
 def _labels_from(index: Any, y: np.ndarray, rows: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from jobs import Command, Job, Recorded, median_seconds, peak_bytes, seconds_once
 
 GOAL = 2
+UNITS = ((1, "s"), (1e-3, "ms"), (0, "µs"))
 # Past these seconds, the run that measured the memory gives the time too.
 TOO_LONG_TO_REPEAT = 20
 
@@ -86,7 +87,7 @@ def _run(race: Race, *, first: bool) -> list[Outcome]:
 
 
 def _cell(outcome: Outcome) -> str:
-    scale, unit = next(u for u in ((1, "s"), (1e-3, "ms"), (0, "µs")) if outcome.seconds >= u[0])
+    scale, unit = next(u for u in UNITS if outcome.seconds >= 0.9995 * u[0])
     parts = [f"{_short(outcome.seconds / (scale or 1e-6))} {unit}"]
     if outcome.peer_time:
         ratio = outcome.peer_time.seconds / outcome.seconds
