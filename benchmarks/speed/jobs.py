@@ -107,8 +107,18 @@ def median_seconds(jobs: Sequence[Job]) -> list[float]:
     times: list[list[float]] = [[] for _ in jobs]
     for _ in range(ROUNDS):
         for job, taken in zip(jobs, times, strict=True):
+            _wait_until_idle()
             spent = SECONDS_EACH if sum(taken) > SLOW else 0.0
             while spent < SECONDS_EACH:
                 taken.append(seconds_once(job))
                 spent += taken[-1]
     return [statistics.median(taken) for taken in times]
+
+
+def _wait_until_idle() -> None:
+    """The threads of BLAS and OpenMP spin on after their work, and would slow the next job."""
+    for _ in range(100):
+        before = time.process_time()
+        time.sleep(0.005)
+        if time.process_time() - before < 0.001:
+            return
