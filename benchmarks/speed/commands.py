@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from inputs import long_table, mixed_table, numeric_table, score_table
+from inputs import SHAPES, long_table, mixed_table, numeric_table, score_table
 from jobs import OUTPUT, Command
 from table import Race, Table
 
@@ -161,11 +161,7 @@ def studying(rows: int) -> Iterator[Race]:
 
 TABLES = [
     Table("Start-up", {"Whole process": None}, starting, grows=False),
-    Table(
-        "Commands on results",
-        {"30 × 8": (30, 8), "300 × 8": (300, 8), "100 × 30": (100, 30)},
-        comparing,
-    ),
+    Table("Commands on results", SHAPES, comparing),
     Table(
         "Commands on the largest results",
         {"1,000 × 200": (1000, 200), "100,000 × 10": (100_000, 10), "2,000,000 rows": (2 * 10**6,)},

@@ -1,9 +1,10 @@
-"""Seeded, made-up inputs. No default or threshold in rankwise was chosen on them."""
+"""Seeded, made-up inputs. No method's default was chosen on them."""
 
 import numpy as np
 import pandas as pd
 
 SEED = 20270102
+SHAPES = {"30 × 8": (30, 8), "300 × 8": (300, 8), "100 × 30": (100, 30)}
 
 
 def score_table(datasets: int, methods: int) -> pd.DataFrame:
@@ -37,8 +38,8 @@ def clusters(rows: int, features: int, classes: int, seed: int = 0) -> tuple[np.
     return ((X - X.min(axis=0)) / np.ptp(X, axis=0)).round(6), cluster % classes
 
 
-def numeric_table(rows: int, features: int = 12, seed: int = 0) -> pd.DataFrame:
-    X, y = clusters(rows, features, 5, seed)
+def numeric_table(rows: int, seed: int = 0) -> pd.DataFrame:
+    X, y = clusters(rows, 12, 5, seed)
     return pd.DataFrame(X).add_prefix("x").assign(label=np.array(list("abcde"))[y])
 
 

@@ -15,7 +15,7 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import scikit_posthocs as posthocs
-from inputs import SEED, score_table
+from inputs import SEED, SHAPES, score_table
 from jobs import OUTPUT, Forgetful, Job
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
@@ -43,7 +43,6 @@ IN_STATSMODELS = {
     "benjamini_yekutieli": "fdr_by",
 }
 WITHOUT_PEER = ("iman_davenport", "quade", "skillings_mack", "friedman_aligned_ranks")
-SHAPES = {"30 × 8": (30, 8), "300 × 8": (300, 8), "100 × 30": (100, 30)}
 
 
 def forgetful(call: Job) -> Forgetful:
