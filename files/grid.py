@@ -10,8 +10,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from rankwise._files.dialect import BLANKS as BLANKS
-from rankwise._files.dialect import quote_of, separator_of
+from rankwise._files.dialect import BLANKS, quote_of, separator_of
 from rankwise._files.errors import InputError
 from rankwise._files.numbers import is_number
 

@@ -22,9 +22,8 @@ def row_weights(given: object, classes: NDArray[Any], y: Ints) -> Floats:
     for label in given.keys() - set(known):
         raise unknown_name("class in class_weight", label, map(str, known))
     values = (given.get(label, 1) for label in known)
-    return np.array([share_parameter("class_weight", v, most=1e9, positive=True) for v in values])[
-        y
-    ]
+    weights = [share_parameter("class_weight", v, most=1e9, positive=True) for v in values]
+    return np.array(weights)[y]
 
 
 def renumber_weights(reducer: Reducer, classes: Sequence[Any], y: Ints) -> None:

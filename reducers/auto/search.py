@@ -103,9 +103,9 @@ class Search:
         """Return each fold's trials, by penalty and then by size."""
         paths = []
         for training, held_out in splits:
-            descent = self._descent(training)
+            descent, unseen = self._descent(training), self.X[held_out]
             start = clustered(descent, self.sizes[0], self.rng)
-            paths += [self._path(descent, start, p, self.X[held_out]) for p in PENALTIES]
+            paths += [self._path(descent, start, penalty, unseen) for penalty in PENALTIES]
         # A size at a time, so that an interrupt need not wait for whole paths.
         steps = [mapped(next, paths, descent.threads(size)) for size in self.sizes]
         trials = [trial for path in zip(*steps, strict=True) for trial in path]

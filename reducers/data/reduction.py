@@ -1,7 +1,6 @@
 """Shrinking one data file, and measuring what that costs in accuracy."""
 
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from os import PathLike
@@ -29,7 +28,7 @@ from rankwise.reducers.data.settings import make_reducer
 from rankwise.reducers.data.writing import output_format, written
 from rankwise.reducers.one_nn import OneNN
 from rankwise.reducers.parameters import count_parameter
-from rankwise.reducers.threads import one_blas_thread, threads_for
+from rankwise.reducers.threads import threads_for
 
 _FOLDS = 5
 # Folds are held out in turn until this many rows have been scored, and no fold scores more.
@@ -188,11 +187,9 @@ def _side_by_side(runs: list[Callable[[], Any]], progress: Progress) -> list[Any
     jobs = min(len(runs), threads_for(len(runs) * _WORK_OF_A_RUN))
     # Unlike the standard library's threads, these do not hold up a refusal or Ctrl-C.
     threads = Parallel(jobs, backend="threading", return_as="generator_unordered")
-    # Methods set and restore this limit, which is the whole process's. One must not lift another's.
-    with one_blas_thread() if jobs > 1 else nullcontext():
-        for k, result in threads(delayed(lambda k: (k, runs[k]()))(k) for k in range(len(runs))):
-            results[k] = result
-            progress(len(results), len(runs))
+    for k, result in threads(delayed(lambda k: (k, runs[k]()))(k) for k in range(len(runs))):
+        results[k] = result
+        progress(len(results), len(runs))
     return [results[k] for k in range(len(runs))]
 
 

@@ -10,8 +10,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from rankwise._files.dialect import BLANKS
 from rankwise._files.errors import InputError, listed, quoted
-from rankwise._files.grid import BLANKS, to_csv
+from rankwise._files.grid import to_csv
 from rankwise.reducers.arrays import Floats
 from rankwise.reducers.data.columns import spelled
 from rankwise.reducers.data.datafile import DataFile, Source

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 PINK, SKY = "#CC79A7", "#56B4E9"
+PALETTE = (BLUE, VERMILION, GREEN, ORANGE, PINK, SKY)
 INK, GREY, FAINT, WHITE = "#1A1A1A", "#8C8C8C", "#E0E0E0", "#FFFFFF"
 
 FONT_SIZE, SMALL_FONT_SIZE = 7.5, 6.5

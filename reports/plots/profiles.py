@@ -21,15 +21,7 @@ if TYPE_CHECKING:
 MOST_CURVES = 10
 _MOST_STEPS = 300
 _SIZE = (200.0, 125.0)
-_COLOURS = (
-    chart.INK,
-    chart.BLUE,
-    chart.VERMILION,
-    chart.GREEN,
-    chart.ORANGE,
-    chart.PINK,
-    chart.SKY,
-)
+_COLOURS = (chart.INK, *chart.PALETTE)
 _DASHES = ((), (4, 1.5), (1.2, 1.2), (5, 1.2, 1.2, 1.2))
 _WIDEST_LINEAR_RATIO = 10
 

@@ -19,22 +19,14 @@ from rankwise.reports.plots.axes import round_axis
 from rankwise.reports.plots.chart import Axis, Chart, Note, Points, Shape, Tick
 from rankwise.reports.render.axes import draw_chart
 from rankwise.reports.render.fonts import text_width
+from rankwise.stats.arrays import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Floats = NDArray[np.float64]
 
 PICTURE_FORMATS = ("png", "pdf", "svg")
-_COLOURS = (
-    chart.BLUE,
-    chart.VERMILION,
-    chart.GREEN,
-    chart.ORANGE,
-    chart.PINK,
-    chart.SKY,
-    chart.GREY,
-)
+_COLOURS = (*chart.PALETTE, chart.GREY)
 _SHAPES: tuple[Shape, ...] = ("o", "s", "^", "D", "v")
 _SIZE = (300.0, 220.0)
 _MOST_IN_LEGEND = 20

@@ -12,8 +12,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rankwise._files.dialect import BLANKS
 from rankwise._files.errors import InputError, counted, names, quoted
-from rankwise._files.grid import BLANKS, Table, require_extent
+from rankwise._files.grid import Table, require_extent
 from rankwise._files.records import LEVELS
 from rankwise._files.study_folder import RECORD
 from rankwise._files.tables import choose_table, read_tables
